@@ -1,0 +1,1 @@
+"""Grading many documents, and everything that is derived from their verdicts."""

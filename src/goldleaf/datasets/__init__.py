@@ -1,0 +1,1 @@
+"""Reading data sets and predictions, and writing distorted copies of documents."""

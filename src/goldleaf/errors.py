@@ -1,0 +1,23 @@
+"""The errors that a user can act on. Each message names the thing, the cause and the fix."""
+
+import importlib
+from types import ModuleType
+
+
+class GoldleafError(ValueError):
+    """Bad usage or input. The command prints the message and exits with 2."""
+
+
+class PredictionError(GoldleafError):
+    """A prediction cannot be scored. In a data set, this fails that document alone."""
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import a module that comes with an extra, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise GoldleafError(
+            f"This needs goldleaf's '{extra}' extra ({error}). "
+            f'Install it from a goldleaf checkout with: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""Renderings of results: terminal, Markdown, CSV, LaTeX, JUnit XML and HTML."""

@@ -1,0 +1,136 @@
+"""The contract between the runner and a system.
+
+An adapter submits, polls and reads, and says what kind of failure it met. Retries, backoff, deadlines
+and storage belong to the runner. It is a dataclass whose fields are its options, set with `--set`.
+"""
+
+import enum
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar
+
+
+@dataclass(frozen=True)
+class Task:
+    """All that a system is given. Gold is never part of it."""
+
+    document: Path
+    schema: dict[str, Any]
+    """The data set's schema, less grader annotations."""
+    sent_schema: dict[str, Any]
+    """What `Adapter.rewrite` made of it."""
+    timeout: float
+    """Seconds left until the deadline. No call may block for longer."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """Work that the vendor has accepted. The runner stores it before the first poll."""
+
+    id: str
+    state: dict[str, Any] = field(default_factory=dict)
+    """Any other JSON that polling or cleaning up needs, such as an upload's id."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The vendor's last word, untouched. The runner stores it before it is read."""
+
+    body: Any
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What an answer took. Whatever the vendor does not report is None, never 0."""
+
+    cost: float | None = None
+    cost_unit: str | None = None
+    """The vendor's own unit, such as "USD" or "credits"."""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    pages: int | None = None
+    model: str | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A reply, read."""
+
+    prediction: Any
+    """JSON in the shape of `Task.schema`, with every rewrite undone."""
+    evidence: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By path in the prediction (`rows[3].total`), any of: `confidence` (0 to 1), `page` (from 1),
+    `box` (left, top, right and bottom, as fractions of the page) and `text`."""
+    usage: Usage = Usage()
+    notes: tuple[str, ...] = ()
+
+
+class FailureKind(enum.StrEnum):
+    BUSY = "busy"
+    """The request surely did not land (a 429, no connection, a failed upload): it is safe to resend."""
+    UNCERTAIN = "uncertain"
+    """It may have landed (a 5xx, a time-out, a dropped connection): a poll is resent, a submit is not."""
+    ACCOUNT = "account"
+    """A bad key or spent credit. The run stops, and nothing is scored."""
+    UNSUPPORTED = "unsupported"
+    """The system cannot take this schema or document."""
+    FAILED = "failed"
+    REFUSED = "refused"
+    CUT_OFF = "cut_off"
+    MALFORMED = "malformed"
+
+
+class Failure(Exception):
+    """A failure of the system's. Any other exception is a fault of the adapter's, and stops the run."""
+
+    def __init__(
+        self, kind: FailureKind, message: str, retry_after: float | None = None, usage: Usage | None = None
+    ) -> None:
+        super().__init__(kind, message, retry_after, usage)
+        self.kind, self.message, self.retry_after, self.usage = kind, message, retry_after, usage
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class Adapter(ABC):
+    """A system under test. The first line of a subclass's docstring describes it in `goldleaf vendors`.
+
+    Declare an option as `mode: str = option("balanced", "How hard to try.")`.
+    """
+
+    keys: ClassVar[tuple[str, ...]] = ()
+    """The environment variables that may hold its key. Their values are kept out of files and logs."""
+    paid: ClassVar[bool] = True
+    """Whether a run asks before it starts."""
+    cpu_bound: ClassVar[bool] = False
+    """Whether it computes in this interpreter, and so gains from processes and not from threads."""
+
+    def check(self) -> None:  # noqa: B027
+        """Raise GoldleafError for a missing key, a missing extra or a bad option. Makes no call."""
+
+    def rewrite(self, schema: dict[str, Any]) -> dict[str, Any]:
+        """The schema as this system must be sent it, or an UNSUPPORTED Failure. Makes no call."""
+        return schema
+
+    @abstractmethod
+    def submit(self, task: Task) -> Job | Reply:
+        """Start the work, and return a job to poll or the reply itself."""
+
+    def poll(self, task: Task, job: Job) -> Job | Reply:
+        """Ask once. Return the job, with new state if need be, while it is still running."""
+        raise NotImplementedError(f"{type(self).__name__} returned a job, so it must define poll")
+
+    def read(self, task: Task, reply: Reply) -> Answer:
+        """Turn a stored reply into an answer, or raise Failure. Makes no call."""
+        return Answer(reply.body)
+
+    def clean_up(self, task: Task, job: Job) -> None:  # noqa: B027
+        """Delete what the vendor still holds. Called once the reply is stored."""
+
+
+def option(default: Any, help: str, *, affects_answer: bool = True) -> Any:
+    """An adapter's option. One that cannot affect the answer may change when a run is resumed."""
+    return field(default=default, metadata={"help": help, "affects_answer": affects_answer})
