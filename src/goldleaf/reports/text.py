@@ -1,0 +1,47 @@
+"""Figures and users' text, spelt the same way in every rendering."""
+
+import re
+from collections.abc import Sequence
+
+UNDEFINED = "–"
+
+# Controls, lone surrogates, line separators, and the marks that reorder the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    r"""The text on one line, with whatever a terminal would obey spelt as an escape: `\x1b`, `\n`."""
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def percent(ratio: float | None, sign: str = "%") -> str:
+    """A ratio to one decimal. Only exactly all reads 100.0, and only exactly none reads 0.0."""
+    if ratio is None:
+        return UNDEFINED
+    return f"{min(max(100 * ratio, 0.1), 99.9) if 0 < ratio < 1 else 100 * ratio:.1f}{sign}"
+
+
+def points(difference: float | None) -> str:
+    """A difference of two ratios in percentage points, with its sign."""
+    if difference is None:
+        return UNDEFINED
+    return f"{100 * difference:+.1f}" if difference else "0.0"
+
+
+def span(interval: Sequence[float] | None) -> str:
+    """An interval of ratios, in percent: `91.2–95.0`."""
+    return UNDEFINED if interval is None else "–".join(percent(bound, "") for bound in interval)
+
+
+def points_span(interval: Sequence[float] | None) -> str:
+    """An interval of differences, in points: `-0.4 to +2.1`."""
+    return UNDEFINED if interval is None else " to ".join(map(points, interval))
+
+
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 document`, `1,200 documents`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
