@@ -1,0 +1,109 @@
+"""A data set: its documents in the order of their ids, whatever layout they came from."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from goldleaf.datasets.document import Document
+from goldleaf.datasets.names import folded, refuse_all, suggest
+from goldleaf.datasets.selection import Selection
+from goldleaf.errors import GoldleafError
+
+__all__ = ["Dataset", "Selection"]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Get one from `load_dataset`. Iterating gives the selected originals."""
+
+    name: str
+    source: str
+    """What `load_dataset` takes to open it again: absolute, its revision pinned. '' if it is in memory."""
+    listing: tuple[Document, ...] = field(repr=False)
+    """Every original and variant, selected or not."""
+    root: Path | None = None
+    """The folder that it lies in, if it is one."""
+    selection: Selection = field(default_factory=Selection)
+
+    @classmethod
+    def of(cls, name: str, source: str, documents: Iterable[Document], root: Path | None = None) -> "Dataset":
+        """Order the documents. Ids that some file system would take for one another are refused."""
+        listing = tuple(sorted(documents, key=lambda document: document.id))
+        if not listing:
+            raise GoldleafError(f"{source or name} holds no documents: it has no gold.")
+        dataset = cls(name, source, listing, root)
+        if len(dataset._by_key) < len(listing):
+            refuse_all(name, dataset._clashes())
+        return dataset
+
+    @cached_property
+    def documents(self) -> tuple[Document, ...]:
+        """The selected originals."""
+        return self.selection.apply([each for each in self.listing if not each.variant], self.name)
+
+    @cached_property
+    def variants(self) -> tuple[Document, ...]:
+        """The distorted copies of the selected originals."""
+        ids = {each.id for each in self.documents}
+        return tuple(each for each in self.listing if each.variant and each.original_id in ids)
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __iter__(self) -> Iterator[Document]:
+        return iter(self.documents)
+
+    def get(self, id: str) -> Document:
+        """The original or variant with this id, in any case or Unicode form, or with this file name."""
+        found = self._by_key.get(folded(id)) or self._by_key.get(folded(Path(id).stem))
+        if found is None:
+            hint = suggest(id, [each.id for each in self.listing])
+            raise GoldleafError(f"{self.name} has no document '{id}'. {hint}")
+        return found
+
+    def strays(self, ids: Iterable[str]) -> list[str]:
+        """Those of these ids that name no document. One that is merely not selected is no stray."""
+        return sorted(id for id in ids if folded(id) not in self._by_key)
+
+    def select(self, selection: Selection | None) -> "Dataset":
+        """The data set under this selection, in place of any earlier one. An empty one changes nothing."""
+        if not selection:
+            return self
+        chosen = replace(self, selection=selection)
+        _ = chosen.documents  # an unknown suite or tag is refused now
+        return chosen
+
+    def check(self) -> None:
+        """Read every selected gold and schema, and raise one error that lists all the bad ones."""
+        refuse_all(self.name, (fault for each in self.documents for fault in each.faults()))
+
+    def fingerprint(self, digests: Iterable[bytes] | Mapping[str, bytes] | None = None) -> str:
+        """Twelve hex digits that change with any selected id, suite, gold, schema or accepted reading.
+
+        `digests` are each `Loaded.digest`, in the order of `documents` or by id. Without them, it reads
+        the files itself.
+        """
+        if digests is None:
+            digests = (each.load().digest for each in self.documents)
+        elif isinstance(digests, Mapping):
+            digests = [digests[each.id] for each in self.documents]
+        whole = hashlib.sha256()
+        for document, digest in zip(self.documents, digests, strict=True):
+            whole.update(f"{document.id}\0{document.suite}\0".encode(errors="surrogatepass") + digest)
+        return whole.hexdigest()[:12]
+
+    @cached_property
+    def _by_key(self) -> dict[str, Document]:
+        return {folded(each.id): each for each in self.listing}
+
+    def _clashes(self) -> Iterator[str]:
+        for each in self.listing:
+            other = self._by_key[folded(each.id)]
+            if other is not each:
+                first, second = (one.file_source if one.variant else one.gold_source for one in (each, other))
+                yield (
+                    f"{first} and {second} share the id '{each.id}'. Rename one: ids must differ by more "
+                    "than their suite, case or Unicode form."
+                )

@@ -1,0 +1,171 @@
+"""One document of a data set: its gold, its schema and its file, each read only when it is asked for."""
+
+import copy
+import hashlib
+import json
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import orjson
+
+from goldleaf.datasets.files import usable_schema
+from goldleaf.datasets.names import DOCUMENTS
+from goldleaf.datasets.sources import Source, parsed
+from goldleaf.errors import GoldleafError
+
+DEFAULT_SUITE = "default"
+
+
+class Loaded(NamedTuple):
+    """All that scoring needs of a document."""
+
+    gold: Any
+    schema: Any
+    """Unwrapped and checked, or None. Documents that share a schema share this object: do not change it."""
+    accepted: dict[str, list[Any]]
+    digest: bytes
+    """A hash of the three values above, however they were spelled and stored."""
+    notes: tuple[str, ...]
+
+
+class Fetcher(Protocol):
+    """A document file that must be downloaded or unpacked first."""
+
+    def fetch(self) -> Path: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A document, or a distorted copy of one."""
+
+    id: str
+    gold_source: Source
+    schema_source: Source | None = None
+    accepted_source: Source | None = None
+    file_source: str | Fetcher | None = None
+    suite: str = DEFAULT_SUITE
+    tags: tuple[str, ...] = ()
+    variant: str | None = None
+    """The kind of distortion, or None for an original."""
+
+    @property
+    def original_id(self) -> str:
+        return self.id.removesuffix(f"@{self.variant}") if self.variant else self.id
+
+    def as_variant(self, kind: str, file: str | Fetcher) -> "Document":
+        """A copy that shares this document's gold and has another file."""
+        return replace(self, id=f"{self.id}@{kind}", variant=kind, file_source=file)
+
+    def gold(self) -> Any:
+        return parsed(self.gold_source.read(), self.gold_source)
+
+    def schema(self) -> Any:
+        """The schema, unwrapped and checked, or None if the data set gives none."""
+        return copy.deepcopy(self._schema().value)
+
+    def task_schema(self) -> Any:
+        """What an extractor is asked for: the schema, or else gold's names and types."""
+        from goldleaf.scoring.schema import infer_schema
+
+        schema = self.schema()
+        return infer_schema(self.gold()) if schema is None else schema
+
+    def accepted(self) -> dict[str, list[Any]]:
+        """Other accepted readings, by gold path."""
+        source = self.accepted_source
+        readings = (parsed(source.read(), source) if source else None) or {}
+        if not isinstance(readings, dict):
+            raise GoldleafError(f'{source} must give readings by path, as in {{"payee": ["Norvik"]}}.')
+        return {path: each if isinstance(each, list) else [each] for path, each in readings.items()}
+
+    def load(self) -> Loaded:
+        gold, schema, accepted = self.gold(), self._schema(), self.accepted()
+        digest = _digest([gold, accepted], self.gold_source, schema.digest)
+        return Loaded(gold, schema.value, accepted, digest, schema.notes)
+
+    def faults(self) -> list[str]:
+        """Why its gold, its schema or its accepted readings cannot be read, each on its own."""
+        found = []
+        for read in (self.gold, self._schema, self.accepted):
+            try:
+                read()
+            except GoldleafError as error:
+                found.append(str(error))
+        return found
+
+    @property
+    def has_file(self) -> bool:
+        source = self.file_source
+        return Path(source).is_file() if isinstance(source, str) else source is not None
+
+    def file(self) -> Path:
+        """The PDF or image, downloaded or unpacked if need be."""
+        source = self.file_source
+        if source is None:
+            raise GoldleafError(
+                f"'{self.id}' has no document file. Add documents/{self.id}.pdf to its data set "
+                f"(or {', '.join(DOCUMENTS[1:])})."
+            )
+        if not self.has_file:
+            raise GoldleafError(f"{source}, the document file of '{self.id}', does not exist.")
+        return Path(source) if isinstance(source, str) else source.fetch()
+
+    def page_count(self) -> int | None:
+        """How many pages the file has, or None if it is missing or unreadable."""
+        try:
+            return count_pages(self.file())
+        except GoldleafError:
+            return None
+
+    def _schema(self) -> "_Schema":
+        source = self.schema_source
+        content = source.read() if source else None
+        if content is None:
+            return _Schema(None, b"", ())
+        prepare = _prepare_text if isinstance(content, bytes | str) else _prepare
+        return prepare(content, str(source))
+
+
+def count_pages(path: Path) -> int:
+    """The pages of a PDF or the frames of an image. A file that will not open is a GoldleafError."""
+    import pypdfium2
+    from PIL import Image
+
+    try:
+        if path.suffix.lower() in DOCUMENTS[1:]:
+            with Image.open(path) as image:
+                return int(getattr(image, "n_frames", 1))
+        with pypdfium2.PdfDocument(path) as pdf:
+            return len(pdf)
+    except (OSError, pypdfium2.PdfiumError, Image.DecompressionBombError) as error:
+        raise GoldleafError(f"{path} cannot be opened: {error}") from None
+
+
+class _Schema(NamedTuple):
+    value: Any
+    digest: bytes
+    notes: tuple[str, ...]
+
+
+def _prepare(content: Any, name: str) -> _Schema:
+    schema, notes = usable_schema(parsed(content, name), name)
+    return _Schema(schema, _digest(schema, name), notes)
+
+
+# Keyed by content, so that a schema edited between two calls in one notebook is read afresh.
+_prepare_text = lru_cache(maxsize=64)(_prepare)
+
+
+def _digest(value: Any, name: object, salt: bytes = b"") -> bytes:
+    try:
+        text = orjson.dumps(value, default=str, option=orjson.OPT_SORT_KEYS)
+    except orjson.JSONEncodeError:  # a huge integer, a lone surrogate or deep nesting
+        try:
+            text = json.dumps(value, default=str, sort_keys=True).encode()
+        except (RecursionError, TypeError, ValueError) as error:
+            raise GoldleafError(f"{name} is not JSON within the limit of 200 levels: {error}.") from None
+    digest = hashlib.sha256(salt)
+    digest.update(text)
+    return digest.digest()[:16]

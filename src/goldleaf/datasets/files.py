@@ -1,0 +1,200 @@
+"""Reading users' JSON and TOML files, and writing our own."""
+
+import json
+import math
+import os
+import re
+import sys
+import tomllib
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from goldleaf.errors import GoldleafError, PredictionError
+from goldleaf.scoring.rules import Rules
+
+MAX_BYTES = 10**9
+
+StrPath = str | os.PathLike[str]
+
+_FENCE = re.compile(r"^[^`\n]*```+[ \t]*([\w+-]*)(.*?)(?:```+[^`\"\n]*$|\Z)", re.DOTALL | re.MULTILINE)
+# What is left unread when a file stops inside a number, a literal or an escape.
+_STUMP = re.compile(r"(?:-|\.|[eE][+-]?|tr?u?|fa?l?s?|nu?l?|\\?u[0-9a-fA-F]{0,4})?\s*")
+
+
+def check_size(path: StrPath, size: int) -> None:
+    """Refuse a file that is past the limit."""
+    if size > MAX_BYTES:
+        raise GoldleafError(f"{path} holds {size:,} bytes, and the limit is 1 GB a file. Split it.")
+
+
+def read_bytes(path: StrPath) -> bytes:
+    """A file's content. One that is too large is refused before it is read."""
+    try:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123  (a Path costs as much as a small read)
+            check_size(path, os.fstat(file.fileno()).st_size)
+            return file.readall()
+    except FileNotFoundError:
+        raise GoldleafError(f"{path} does not exist. Check the path.") from None
+    except IsADirectoryError:
+        raise GoldleafError(f"{path} is a folder. Name a file.") from None
+    except OSError as error:
+        raise GoldleafError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _decode(data: bytes) -> str:
+    """Bytes as text, just as `json.loads` reads them."""
+    return data.decode(json.detect_encoding(data), "surrogatepass")
+
+
+def _syntax_fault(error: json.JSONDecodeError) -> str:
+    if not error.doc.strip():
+        return "is empty."
+    opened = error.doc.lstrip().startswith(("{", "[", '"'))
+    if opened and (error.msg.startswith("Unterminated") or _STUMP.fullmatch(error.doc, error.pos)):
+        return f"is cut off: its JSON stops unfinished after {len(error.doc):,} characters."
+    found = error.doc[error.pos : error.pos + 30]
+    cause = "more follows the first value" if error.msg == "Extra data" else error.msg.removesuffix(" at")
+    return f"is not JSON: {cause} at line {error.lineno}, column {error.colno} ({found!r})."
+
+
+def parse_json(data: bytes | str, name: object) -> Any:
+    """Parse JSON. The error opens with `name`, and tells empty from cut off from not JSON."""
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        fault = _syntax_fault(error)
+    except UnicodeDecodeError as error:
+        fault = (
+            "is cut off: it stops in the middle of a character."
+            if error.reason in ("unexpected end of data", "truncated data")
+            else f"is not JSON: byte {error.start:,} is not {error.encoding.upper()} text. Save it as UTF-8."
+        )
+    except RecursionError:
+        fault = "is nested too deeply: the limit is 200 levels."
+    except MemoryError:
+        fault = "does not fit in memory. Split it."
+    except ValueError:
+        limit = sys.get_int_max_str_digits()
+        fault = f"holds an integer past the limit of {limit:,} digits. Put it in quotes."
+    raise GoldleafError(f"{name} {fault}")
+
+
+def read_json(path: StrPath) -> Any:
+    """A JSON file's value, or a GoldleafError that names the file and the cause."""
+    return parse_json(read_bytes(path), path)
+
+
+def parse_prediction(data: bytes | str, name: object) -> tuple[Any, tuple[str, ...]]:
+    """A prediction's value and notes. It may sit in one code fence, with prose around it."""
+    try:
+        return parse_json(data, name), ()
+    except GoldleafError as error:
+        try:
+            text = data if isinstance(data, str) else _decode(data)
+        except UnicodeDecodeError:
+            raise error from None
+        # Backticks inside a cut-off value's strings are no fence.
+        fences = [] if text.lstrip().startswith("{") else _FENCE.findall(text)
+        bodies = {body.strip() for language, body in fences if language.lower().startswith("json")}
+        bodies = bodies or {body.strip() for _, body in fences}
+        if not bodies:
+            raise
+    if len(bodies) > 1:
+        raise GoldleafError(f"{name} holds {len(bodies)} code fences. Keep only the one with the answer.")
+    value = parse_json(bodies.pop(), f"The code fence in {name}")
+    return value, ("The prediction was read from a code fence.",)
+
+
+def read_prediction(path: StrPath) -> Any:
+    """A prediction file's value, out of its code fence if it has one, or a PredictionError."""
+    try:
+        return parse_prediction(read_bytes(path), path)[0]
+    except GoldleafError as error:
+        raise PredictionError(str(error)) from None
+
+
+def usable_schema(value: Any, name: object) -> tuple[Any, tuple[str, ...]]:
+    """A schema out of its wrapper and checked, with notes. The error opens with `name`."""
+    from goldleaf.scoring.schema import check_schema, unwrap_schema
+
+    try:
+        schema, notes = unwrap_schema(value)
+        check_schema(schema)
+    except GoldleafError as error:
+        raise GoldleafError(f"{name}: {error}") from None
+    return schema, tuple(notes)
+
+
+def read_schema(path: StrPath) -> Any:
+    """A schema file's schema, unwrapped and checked."""
+    return usable_schema(read_json(path), path)[0]
+
+
+def read_toml(path: StrPath) -> dict[str, Any]:
+    """A TOML file's table. It may be saved in any encoding that JSON may."""
+    data = read_bytes(path)
+    try:
+        return tomllib.loads(_decode(data))
+    except UnicodeDecodeError as error:
+        raise GoldleafError(f"{path} is not {error.encoding.upper()} text. Save it as UTF-8.") from None
+    except RecursionError:
+        raise GoldleafError(f"{path} is nested too deeply to be read.") from None
+    except ValueError as error:
+        raise GoldleafError(f"{path} is not valid TOML: {error}.") from None
+
+
+def load_rules(rules: StrPath | Rules) -> Rules:
+    """The rules that a rule set's name or a TOML file stands for."""
+    if isinstance(rules, Rules):
+        return rules
+    if rules in ("standard", "omni"):
+        return Rules.of(str(rules))
+    if not Path(rules).exists():
+        raise GoldleafError(f"There are no rules at '{rules}'. Give standard, omni or a TOML file's path.")
+    table = read_toml(rules)
+    try:
+        return Rules.from_dict(table)
+    except GoldleafError as error:
+        raise GoldleafError(f"{rules}: {error}") from None
+
+
+def _plain(value: Any) -> Any:
+    """What stands for a Python object that JSON has no type for."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None if math.isnan(value) else json.dumps(value)
+    if isinstance(value, Mapping):
+        return {key: _finite(member) for key, member in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return value if isinstance(value, str | int | None) else _finite(_plain(value))
+
+
+def dump_json(value: Any, indent: int | None = None) -> str:
+    """Valid JSON in ASCII, which any terminal or encoding carries, lone surrogates included.
+
+    NaN is written as null, and an infinity as the string "Infinity" or "-Infinity".
+    """
+    try:
+        return json.dumps(value, indent=indent, allow_nan=False, default=_plain)
+    except ValueError:
+        return json.dumps(_finite(value), indent=indent)
+
+
+def write_atomic(path: StrPath, data: bytes) -> None:
+    """Write a file, and any missing folder, so that a reader finds it whole or not at all."""
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(data)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

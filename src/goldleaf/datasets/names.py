@@ -1,0 +1,88 @@
+"""Ids as file systems spell them, and the listing of folders by id."""
+
+import difflib
+import os
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from goldleaf.datasets.files import StrPath
+from goldleaf.errors import GoldleafError
+
+JSON = (".json",)
+DOCUMENTS = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
+
+
+def normal(name: str) -> str:
+    """A name in the one Unicode form that ids are shown in. macOS hands out another."""
+    return unicodedata.normalize("NFC", name)
+
+
+def folded(name: str) -> str:
+    """What two ids share when some file system would take them for one."""
+    return normal(name).casefold()
+
+
+def as_tags(tags: object) -> tuple[str, ...]:
+    """Tags from a list of them, a single one, or None."""
+    listed = tags if isinstance(tags, list | tuple) else [tags]
+    return tuple(normal(str(tag)) for tag in listed if tag is not None)
+
+
+class Entry(NamedTuple):
+    """A file found under a folder."""
+
+    id: str
+    path: str
+    group: str
+    """The sub-folder that it lies under, or '' if it lies directly in the folder."""
+
+
+def visible(folder: StrPath) -> list[os.DirEntry[str]]:
+    """A folder's entries, less hidden files and what archivers and editors leave. A missing one has none."""
+    try:
+        with os.scandir(folder) as entries:
+            return [entry for entry in entries if not entry.name.startswith((".", "__MACOSX", "~$"))]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def children(folder: StrPath) -> dict[str, str]:
+    """The path of each visible entry, by its folded name."""
+    return {folded(entry.name): entry.path for entry in visible(folder)}
+
+
+def walk(
+    folder: StrPath | None, suffixes: Collection[str], depth: int = 8, group: str = ""
+) -> Iterator[Entry]:
+    """The files with one of these suffixes, in any case. `depth` also ends a loop of links."""
+    for entry in visible(folder) if folder else ():
+        stem, dot, suffix = entry.name.rpartition(".")
+        if entry.is_dir():
+            if depth:
+                yield from walk(entry.path, suffixes, depth - 1, group or normal(entry.name))
+        elif dot + suffix.lower() in suffixes:
+            yield Entry(normal(stem), entry.path, group)
+
+
+def some(names: Iterable[object], most: int = 5) -> str:
+    """The first few names, for a message."""
+    texts = [str(name) for name in names]
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
+def suggest(name: str, known: Collection[str]) -> str:
+    """A sentence that offers the nearest known names, or else the first few."""
+    near = difflib.get_close_matches(name, known) or [each for each in known if folded(name) in folded(each)]
+    if near:
+        return f"Did you mean {some(near, 3)}?"
+    return f"It has {some(sorted(known), 8) or 'none'}."
+
+
+def refuse_all(what: str, faults: Iterable[str]) -> None:
+    """If there are faults, raise one error that lists each once."""
+    lines = list(dict.fromkeys(faults))
+    if len(lines) == 1:
+        raise GoldleafError(lines[0])
+    if lines:
+        raise GoldleafError("\n  ".join([f"{what} has {len(lines):,} faults:", *lines]))

@@ -1,0 +1,43 @@
+"""Where a JSON value lies. A source is small and picklable, so that a worker can read it for itself."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from goldleaf.datasets.files import parse_json, read_bytes
+
+
+class Source(Protocol):
+    """Its `str` names it in a message."""
+
+    def read(self) -> Any:
+        """JSON text, as bytes or a string, or else a value that is parsed already."""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: str
+
+    def read(self) -> bytes:
+        return read_bytes(self.path)
+
+    def __str__(self) -> str:
+        return self.path
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """Text or a value that is in memory already."""
+
+    content: Any
+    name: str
+
+    def read(self) -> Any:
+        return self.content
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def parsed(content: Any, name: object) -> Any:
+    """The value of what a source gave."""
+    return parse_json(content, name) if isinstance(content, bytes | str) else content
