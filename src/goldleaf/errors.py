@@ -1,6 +1,7 @@
 """The errors that a user can act on. Each message names the thing, the cause and the fix."""
 
 import importlib
+from collections.abc import Iterable
 from types import ModuleType
 
 
@@ -21,3 +22,11 @@ def require(module: str, extra: str) -> ModuleType:
             f"This needs goldleaf's '{extra}' extra ({error}). "
             f'Install it from a goldleaf checkout with: pip install ".[{extra}]"'
         ) from error
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A sentence to append to an error, offering the names near a misspelt one; empty if none is near."""
+    import difflib
+
+    near = difflib.get_close_matches(name, list(known), n=3)
+    return f" Did you mean {' or '.join(map(repr, near))}?" if near else ""

@@ -1,0 +1,17 @@
+"""The limits past which the scorer refuses, quickly, instead of running on."""
+
+MAX_DEPTH = 200
+"""Levels of nesting in gold or a prediction."""
+
+MAX_PAIRS = 10**10
+"""Gold rows times predicted rows of one array, among the rows that no forced pair settles."""
+
+MAX_NESTED_VALUES = 2 * 10**9
+"""Values visited while trying pairs of rows that hold tables of their own."""
+
+MAX_NEAR_VALUES = 20_000_000
+"""Pairs of a gold value and a different predicted value that a tolerance or similarity lets match."""
+
+
+def too_deep(what: str) -> str:
+    return f"{what} is nested more than {MAX_DEPTH} levels deep, which is the limit."

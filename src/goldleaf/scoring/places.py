@@ -1,0 +1,275 @@
+"""The places that a schema offers, walked a step at a time.
+
+Nothing is expanded ahead of need, so a recursive schema, or one whose references multiply, costs only
+as much as the values that are looked up in it.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from itertools import chain
+from typing import Any
+from urllib.parse import unquote
+
+from goldleaf.errors import GoldleafError
+
+UNIONS = ("anyOf", "oneOf", "allOf")
+_BRANCHING = frozenset({"$ref", "then", "else", *UNIONS})
+_JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
+
+_ANYTHING: dict[str, Any] = {}
+_ANYTHING.update(additionalProperties=_ANYTHING, items=_ANYTHING)
+
+
+class Place:
+    """A place under the `standard` rules: it is offered if any branch of the schema offers it."""
+
+    def __init__(self, root: Any, schemas: list[Any]) -> None:
+        self._root, self._schemas = root, schemas
+
+    @classmethod
+    def root(cls, schema: Any) -> "Place":
+        return cls(schema, [schema])
+
+    @cached_property
+    def branches(self) -> list[dict[str, Any]]:
+        """Every schema object that may describe this place."""
+        found: dict[int, dict[str, Any]] = {}
+        waiting = self._schemas[::-1]
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, dict) and id(node) not in found:
+                found[id(node)] = node
+                if not _BRANCHING.isdisjoint(node):
+                    waiting += [node.get("else"), node.get("then")]
+                    waiting += chain.from_iterable(_listed(node.get(name))[::-1] for name in UNIONS)
+                    if "$ref" in node:
+                        waiting.append(resolve(self._root, node["$ref"]))
+        return list(found.values())
+
+    @property
+    def offered(self) -> bool:
+        return any(schema is not False for schema in self._schemas)
+
+    @property
+    def names(self) -> Collection[str]:
+        """The keys that are declared here by name."""
+        if len(self.branches) == 1:
+            return _table(self.branches[0], "properties").keys()
+        return dict.fromkeys(name for node in self.branches for name in _table(node, "properties")).keys()
+
+    @property
+    def types(self) -> set[str]:
+        """The JSON types that may stand here. Empty where the schema does not say."""
+        types = set()
+        for node in self.branches:
+            stated = node.get("type")
+            types.update([stated] if isinstance(stated, str) else map(str, _listed(stated)))
+            if "properties" in node:
+                types.add("object")
+            if ("items" in node or "prefixItems" in node) and node is not _ANYTHING:
+                types.add("array")
+        return types
+
+    @property
+    def is_tuple(self) -> bool:
+        return any(map(_prefix, self.branches))
+
+    @property
+    def skipped(self) -> bool:
+        """Whether whatever stands here is left out on both sides."""
+        return False
+
+    def key(self, name: str) -> "Place":
+        schemas: list[Any] = []
+        for node in self.branches:
+            named = [s for p, s in _table(node, "patternProperties").items() if _searches(p, name)]
+            if name in _table(node, "properties"):
+                named.append(node["properties"][name])
+            extra = node.get("additionalProperties", node.get("unevaluatedProperties"))
+            if not named and (extra is True or isinstance(extra, dict)):
+                named.append(_ANYTHING if extra is True or not extra else extra)
+            schemas += named
+        return Place(self._root, schemas)
+
+    def item(self, index: int | None = None) -> "Place":
+        """The place of the item at `index`, or of any item."""
+        schemas: list[Any] = []
+        for node in self.branches:
+            prefix = _prefix(node)
+            schemas += prefix if index is None else prefix[index : index + 1]
+            if index is None or index >= len(prefix):
+                rest = node.get("additionalItems" if isinstance(node.get("items"), list) else "items")
+                if rest is not None or (not prefix and "array" in Place(self._root, [node]).types):
+                    schemas.append(True if rest is None else rest)
+        return Place(self._root, schemas)
+
+
+class OmniPlace(Place):
+    """A place as OmniExtractBench sees it: one branch of a union counts, and open maps are skipped."""
+
+    @cached_property
+    def branches(self) -> list[dict[str, Any]]:
+        node = self._inline(self._schemas[0]) if self._schemas else None
+        if node is None:
+            return []
+        if not _BRANCHING.isdisjoint(node):
+            for branch in map(self._inline, chain.from_iterable(_listed(node.get(u)) for u in UNIONS)):
+                if branch is not None and branch.get("type") != "null":
+                    return [branch]
+        return [node]
+
+    def _inline(self, node: Any) -> dict[str, Any] | None:
+        followed = []
+        while isinstance(node, dict) and "$ref" in node and node["$ref"] not in followed:
+            followed.append(node["$ref"])
+            target = resolve(self._root, node["$ref"])
+            beside = {name: value for name, value in node.items() if name != "$ref"}
+            node = {**target, **beside} if isinstance(target, dict) else beside
+        return node if isinstance(node, dict) else None
+
+    @property
+    def offered(self) -> bool:
+        return bool(self._schemas)
+
+    @property
+    def is_tuple(self) -> bool:
+        return False
+
+    @property
+    def skipped(self) -> bool:
+        extra = self.branches[0].get("additionalProperties") if self.branches else None
+        return extra is True or isinstance(extra, dict)
+
+    def key(self, name: str) -> "Place":
+        declared = _table(self.branches[0], "properties") if self.branches else {}
+        return OmniPlace(self._root, [declared[name]] if name in declared else [])
+
+    def item(self, index: int | None = None) -> "Place":
+        return OmniPlace(self._root, [n["items"] for n in self.branches if n.get("items") is not None])
+
+
+class GoldPlace(Place):
+    """Where there is no schema, gold's own keys are the places offered, null ones too."""
+
+    def __init__(self, parent: "GoldPlace | None", step: Any) -> None:
+        self._parent, self._step = parent, step
+
+    @classmethod
+    def root(cls, schema: Any) -> "GoldPlace":
+        return cls(None, schema)
+
+    @cached_property
+    def values(self) -> list[Any]:
+        """All that gold holds at this field."""
+        if self._parent is None:
+            return [self._step]
+        if self._step is None:
+            return [item for value in self._parent.values if isinstance(value, list | tuple) for item in value]
+        return self._parent.members.get(self._step, [])
+
+    @cached_property
+    def members(self) -> dict[str, list[Any]]:
+        members: dict[str, list[Any]] = {}
+        for name, value in chain.from_iterable(v.items() for v in self._objects()):
+            members.setdefault(name, []).append(value)
+        return members
+
+    def _objects(self) -> Iterator[dict[str, Any]]:
+        return (value for value in self.values if isinstance(value, dict))
+
+    @cached_property
+    def names(self) -> Collection[str]:
+        return dict.fromkeys(chain.from_iterable(self._objects())).keys()
+
+    @property
+    def offered(self) -> bool:
+        if self._parent is None:
+            return True
+        return "array" in self._parent.types if self._step is None else self._step in self._parent.names
+
+    @property
+    def types(self) -> set[str]:
+        kinds = set(map(type, self.values))
+        return {name for kind, name in _JSON_TYPES.items() if kind in kinds}
+
+    @property
+    def is_tuple(self) -> bool:
+        return False
+
+    def key(self, name: str) -> "GoldPlace":
+        return GoldPlace(self, name)
+
+    def item(self, index: int | None = None) -> "GoldPlace":
+        return GoldPlace(self, None)
+
+
+def resolve(root: Any, reference: Any) -> Any:
+    """What a local `$ref` points to. Any other is refused, and never fetched."""
+    if not isinstance(reference, str):
+        raise GoldleafError(f"The schema has a $ref that is not text: {reference!r}.")
+    address, _, fragment = reference.partition("#")
+    own_address = root.get("$id") if isinstance(root, dict) else None
+    if address in ("", own_address) and (not fragment or fragment.startswith("/")):
+        node = root
+        try:
+            for part in unquote(fragment).split("/")[1:]:
+                name = part.replace("~1", "/").replace("~0", "~")
+                node = node[int(name) if isinstance(node, list) else name]
+        except (LookupError, TypeError, ValueError):
+            raise GoldleafError(f"The schema's $ref {reference!r} points to nothing in it.") from None
+        return node
+    for node in subschemas(root):
+        if node.get("$id") == reference or (not address and node.get("$anchor") == fragment):
+            return node
+    if not address:
+        raise GoldleafError(f"The schema's $ref {reference!r} points to nothing in it.")
+    raise GoldleafError(
+        f"The schema's $ref {reference!r} is remote, and goldleaf fetches nothing. "
+        "Copy that schema under $defs and refer to it there."
+    )
+
+
+_HOLD_BY_NAME = frozenset({"properties", "patternProperties", "$defs", "definitions"})
+_HOLD_DIRECTLY = frozenset(
+    {"items", "prefixItems", "additionalItems", "additionalProperties", "unevaluatedProperties"}
+    | {"if", "then", "else", "not", "contains", *UNIONS}
+)
+_HOLDERS = _HOLD_BY_NAME | _HOLD_DIRECTLY
+
+
+def subschemas(schema: Any) -> list[dict[str, Any]]:
+    """Every schema object written inside `schema`, and itself. References are not followed."""
+    found, seen, waiting = [], set(), [schema]
+    for node in waiting:
+        if not isinstance(node, dict):
+            continue
+        found.append(node)
+        if not _HOLDERS.isdisjoint(node) and id(node) not in seen:
+            seen.add(id(node))
+            for keyword, held in node.items():
+                if keyword in _HOLD_BY_NAME and isinstance(held, dict):
+                    waiting += held.values()
+                elif keyword in _HOLD_DIRECTLY:
+                    waiting += held if isinstance(held, list) else [held]
+    return found
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _table(node: dict[str, Any], keyword: str) -> dict[str, Any]:
+    value = node.get(keyword)
+    return value if isinstance(value, dict) else {}
+
+
+def _prefix(node: dict[str, Any]) -> list[Any]:
+    return _listed(node.get("prefixItems")) or _listed(node.get("items"))
+
+
+def _searches(pattern: str, name: str) -> bool:
+    try:
+        return re.search(pattern, name) is not None
+    except re.error as error:
+        raise GoldleafError(f"The schema's patternProperties {pattern!r} cannot be read: {error}.") from None
