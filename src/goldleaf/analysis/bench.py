@@ -1,0 +1,238 @@
+"""Systems set against one data set, and the one streaming pass that every analysis of them shares."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from os import stat
+from pathlib import Path
+from typing import Any, TypeVar
+
+from goldleaf.analysis.cases import Case, Examined, Examiner, fields_of
+from goldleaf.analysis.result import Grade
+from goldleaf.analysis.summary import DocumentGrade
+from goldleaf.datasets.dataset import Dataset, Selection
+from goldleaf.datasets.document import Document
+from goldleaf.datasets.files import StrPath, load_rules
+from goldleaf.datasets.load import load_dataset
+from goldleaf.datasets.names import refuse_all, some
+from goldleaf.datasets.sources import File
+from goldleaf.datasets.workers import Progress, map_work
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.systems import System, open_system, unfinished_warnings
+from goldleaf.scoring.rules import Rules
+
+Inspected = TypeVar("Inspected")
+
+_SECONDS_A_DOCUMENT = 4e-4
+_SECONDS_A_BYTE = 3e-8
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Systems, the data set that they answered, and the rules that judge them."""
+
+    systems: Sequence[System]
+    names: Sequence[str]
+    """One for each system, all distinct."""
+    dataset: Dataset
+    rules: Rules
+
+    @classmethod
+    def open(
+        cls,
+        systems: Iterable[Any],
+        dataset: Any = None,
+        rules: StrPath | Rules = "standard",
+        selection: Selection | None = None,
+        names: Iterable[str] | None = None,
+    ) -> "Bench":
+        """Open folders, files or mappings of predictions. No gold is read yet.
+
+        Run folders supply `dataset` and `selection` where those are not given, and must then agree on them.
+        """
+        opened = [open_system(system) for system in systems]
+        distinct = list(names) if names else _distinct_names(opened)
+        data = load_dataset(_their_dataset(opened) if dataset is None else dataset, selection)
+        if opened and not data.selection:
+            data = data.select(_their_selection(opened, distinct))
+        return cls(opened, distinct, data, load_rules(rules))
+
+    def grade(
+        self,
+        inspect: Callable[[Case], Inspected] | None = None,
+        collect: Callable[[Document, Inspected], object] | None = None,
+        *,
+        variants: bool = False,
+        pages: bool = False,
+        workers: int | None = None,
+        cluster: str | None = None,
+        progress: Progress | None = None,
+    ) -> list[Grade]:
+        """Grade every system, reading each document once. Returns a Grade for each, in their order.
+
+        Verdicts never leave the worker that made them, so an analysis comes in two halves. `inspect(case)`
+        runs in the worker, with the document's gold and each system's Score, and returns something small;
+        it must pickle, so make it a module's function or a `functools.partial` of one. `collect(document,
+        inspected)` runs here, for one document after another: the largest first, and in the same order
+        whatever the number of workers. To keep them all:
+
+            kept = {}
+            grades = bench.grade(worst_field, lambda document, field: kept.update({document.id: field}))
+
+        `variants` grades the distorted copies too, and `pages` counts every document's pages. A bad
+        prediction fails only its own document. Any bad gold and schemas are listed in one GoldleafError,
+        as is a rule pattern that fits no field.
+        """
+        documents = [*self.dataset.documents, *(self.dataset.variants if variants else ())]
+        sizes = [_size(document) for document in documents]
+        order = sorted(range(len(documents)), key=sizes.__getitem__, reverse=True)
+        if not self.dataset.source or any(system.path is None for system in self.systems):
+            workers = workers or 1  # Sending a value that is in memory costs as much as scoring it.
+        sources = [system.predictions for system in self.systems]
+        results = map_work(
+            Examiner(self.rules, inspect, pages),
+            [(documents[i], [source.handle(documents[i].id) for source in sources]) for i in order],
+            seconds=[
+                max(1, len(sources)) * (_SECONDS_A_DOCUMENT + _SECONDS_A_BYTE * sizes[i]) for i in order
+            ],
+            workers=workers,
+            cluster=cluster,
+            progress=progress,
+        )
+        examined: dict[str, Examined] = {}
+        faults: list[str] = []
+        fields: set[str] = set()
+        with closing(results):
+            for index, result in zip(order, results, strict=True):
+                if not isinstance(result, Examined):
+                    faults += result
+                elif not faults:
+                    fields.update(result.fields)
+                    examined[documents[index].id] = result._replace(fields=(), inspected=None)
+                    if collect:
+                        collect(documents[index], result.inspected)
+        refuse_all(self.dataset.name, sorted(faults))
+        self._check_patterns(fields)
+        return self._grades(documents, examined)
+
+    def refuse_inputs(self, out: StrPath, *others: StrPath) -> None:
+        """Raise GoldleafError if `out` is, or lies inside, the data set, a system or one of `others`."""
+        target = Path(out).expanduser().resolve()
+        inputs = [self.dataset.root, self.dataset.source, *(system.path for system in self.systems)]
+        for source in [*inputs, *(Path(other).expanduser().resolve() for other in others)]:
+            if source and Path(source).is_absolute() and target.is_relative_to(source):
+                raise GoldleafError(
+                    f"{out} would be written into {source}, which is an input. Choose a place outside it."
+                )
+
+    def _check_patterns(self, fields: set[str]) -> None:
+        """A pattern need not fit the selected documents, so long as it fits some others."""
+        try:
+            self.rules.check_patterns(fields)
+        except GoldleafError:
+            if not self.dataset.selection:
+                raise
+            for document in self.dataset.listing:
+                with suppress(GoldleafError):
+                    fields.update(fields_of(document.load()))
+            self.rules.check_patterns(fields)
+
+    def _grades(self, documents: Sequence[Document], examined: dict[str, Examined]) -> list[Grade]:
+        fingerprint = self.dataset.fingerprint(examined[document.id].digest for document in self.dataset)
+        unasked = _unasked_warning([examined[document.id].unasked for document in self.dataset])
+        grades = []
+        for index, (system, name) in enumerate(zip(self.systems, self.names, strict=True)):
+            strays = self.dataset.strays(system.predictions.ids())
+            results = [
+                DocumentGrade.of(each, examined[each.id].pages, examined[each.id].outcomes[index])
+                for each in documents
+            ]
+            unfinished = unfinished_warnings(name, (result.error for result in results))
+            grade = Grade(
+                results,
+                name=name,
+                system=system,
+                dataset=self.dataset,
+                rules=self.rules,
+                fingerprint=fingerprint,
+                strays=strays,
+                warnings=[*unfinished, *_stray_warning(name, strays), *unasked],
+            )
+            grades.append(grade)
+        return grades
+
+
+def all_warnings(grades: Iterable[Grade]) -> list[str]:
+    """The warnings of several grades, with those about their one data set given once."""
+    return list(dict.fromkeys(warning for grade in grades for warning in grade.warnings))
+
+
+def _size(document: Document) -> int:
+    """The bytes of a document's gold, where the file system knows them."""
+    if isinstance(document.gold_source, File):
+        with suppress(OSError):
+            return stat(document.gold_source.path).st_size  # noqa: PTH116  (a Path costs more than the call)
+    return 0
+
+
+def _stray_warning(name: str, strays: Sequence[str]) -> list[str]:
+    if not strays:
+        return []
+    return [
+        f"{name} has stray predictions, which fit no document and were not scored: {some(strays, 10)}. "
+        "Name each after its document's id."
+    ]
+
+
+def _unasked_warning(by_document: Sequence[Sequence[str]]) -> list[str]:
+    fields = Counter(field for unasked in by_document for field in unasked)
+    if not fields:
+        return []
+    return [
+        f"In {sum(map(bool, by_document)):,} of {len(by_document):,} documents, gold has values that the "
+        f"schema does not ask for, so no system can find them: {some(dict(fields.most_common()))}. "
+        "`goldleaf audit` lists them."
+    ]
+
+
+def _their_dataset(systems: Sequence[System]) -> str:
+    sources = sorted({system.dataset for system in systems if system.dataset})
+    if not sources:
+        names = some(system.path or system.name for system in systems)
+        raise GoldleafError(f"Nothing in {names} says which data set was answered. Name it with --dataset.")
+    if len(sources) > 1:
+        raise GoldleafError(
+            f"These runs answered different data sets: {some(sources)}. Choose with --dataset."
+        )
+    return sources[0]
+
+
+def _their_selection(systems: Sequence[System], names: Sequence[str]) -> Selection | None:
+    covered = [system.selection.describe() if system.selection else "all" for system in systems]
+    if len(set(covered)) > 1:
+        listed = ", ".join(f"{name}: {each}" for name, each in zip(names, covered, strict=True))
+        raise GoldleafError(
+            f"These systems answered different documents ({listed}). Choose the ones to compare them on, "
+            "with --suite, --tag, --limit or --sample."
+        )
+    return systems[0].selection
+
+
+def _distinct_names(systems: Sequence[System]) -> list[str]:
+    """Namesakes take as much of their paths as tells them apart, or else a number."""
+    names = []
+    for system in systems:
+        name, path = system.name, system.path
+        rivals = [other.path for other in systems if other.name == name and other.path not in (None, path)]
+        if path and rivals:
+            depth = 1
+            while any(rival and rival.parts[-depth:] == path.parts[-depth:] for rival in rivals):
+                depth += 1
+            name = "/".join(path.parts[-depth:])
+        unique, number = name, 1
+        while unique in names:
+            number += 1
+            unique = f"{name} ({number})"
+        names.append(unique)
+    return names

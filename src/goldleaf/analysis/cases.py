@@ -1,0 +1,151 @@
+"""The work on one document, wherever it runs: load it once, and score every system's answer."""
+
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from goldleaf.analysis.summary import Outcome
+from goldleaf.datasets.document import Document, Loaded
+from goldleaf.datasets.predictions import Handle, Prediction
+from goldleaf.errors import GoldleafError, PredictionError
+from goldleaf.scoring.paths import field_of
+from goldleaf.scoring.result import Score
+from goldleaf.scoring.rules import Rules
+from goldleaf.scoring.schema import Place, schema_fields, value_fields
+from goldleaf.scoring.scorer import score
+from goldleaf.scoring.verdicts import VERDICTS
+
+
+class Attempt(NamedTuple):
+    """One system's answer to one document. It has either a `score` or an `error`."""
+
+    prediction: Prediction
+    score: Score | None
+    error: str | None
+
+
+@dataclass
+class Case:
+    """A loaded document, with an attempt for each system in the order that they were given."""
+
+    document: Document
+    loaded: Loaded
+    rules: Rules
+    attempts: list[Attempt]
+
+    @cached_property
+    def unanswered(self) -> Score:
+        """The score of saying nothing: all of gold, unfound. It shows what a failed prediction missed."""
+        gold = self.loaded.gold
+        return self._score(Prediction(type(gold)() if isinstance(gold, dict | list) else None))
+
+    def attempt(self, prediction: Prediction) -> Attempt:
+        """Score a prediction. Its own faults fail it; those of gold or the schema raise GoldleafError."""
+        if prediction.error is not None:
+            return Attempt(prediction, None, prediction.error)
+        try:
+            return Attempt(prediction, self._score(prediction), None)
+        except PredictionError as error:
+            return Attempt(prediction, None, str(error))
+
+    def outcome(self, attempt: Attempt) -> Outcome:
+        prediction, notes = attempt.prediction, (*self.loaded.notes, *attempt.prediction.notes)
+        if attempt.score is None:
+            counts = self.unanswered.counts._replace(**dict.fromkeys(VERDICTS, 0))
+        else:
+            counts, notes = attempt.score.counts, (*notes, *attempt.score.notes)
+        return Outcome(
+            counts, attempt.error, notes, prediction.latency, prediction.cost, prediction.cost_unit
+        )
+
+    def _score(self, prediction: Prediction) -> Score:
+        gold, schema, accepted = self.loaded.gold, self.loaded.schema, self.loaded.accepted
+        return score(
+            prediction.value, gold, schema, self.rules, accepted=accepted, evidence=prediction.evidence
+        )
+
+
+class Examined(NamedTuple):
+    """What comes back from a worker for one document."""
+
+    digest: bytes
+    outcomes: list[Outcome]
+    pages: int | None
+    fields: Sequence[str]
+    """Those of gold and the schema, if there are rule patterns to check."""
+    unasked: Sequence[str]
+    inspected: Any
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """The function that is mapped over documents. For a bad gold or schema, it returns the faults."""
+
+    rules: Rules
+    inspect: Callable[[Case], Any] | None
+    count_pages: bool
+
+    def __call__(self, item: tuple[Document, Sequence[Handle]]) -> Examined | list[str]:
+        with collector_paused():
+            return self._examine(*item)
+
+    def _examine(self, document: Document, handles: Sequence[Handle]) -> Examined | list[str]:
+        try:
+            loaded = document.load()
+        except GoldleafError as error:
+            return document.faults() or [str(error)]
+        case, outcomes = Case(document, loaded, self.rules, []), []
+        try:
+            for handle in handles:
+                attempt = case.attempt(handle.load())
+                outcomes.append(case.outcome(attempt))
+                if self.inspect:  # Otherwise, memory holds one system's verdicts at a time.
+                    case.attempts.append(attempt)
+        except GoldleafError as error:
+            return [f"{document.gold_source}: {error}"]
+        costed = any(outcome.cost is not None for outcome in outcomes)
+        return Examined(
+            digest=loaded.digest,
+            outcomes=outcomes,
+            pages=document.page_count() if (self.count_pages or costed) and document.has_file else None,
+            fields=fields_of(loaded) if self.rules.patterns else (),
+            unasked=()
+            if loaded.schema is None
+            else list(_unasked([loaded.gold], Place.root(loaded.schema), ())),
+            inspected=self.inspect(case) if self.inspect else None,
+        )
+
+
+def fields_of(loaded: Loaded) -> list[str]:
+    """The fields that a document's gold holds or its schema declares."""
+    return [*value_fields(loaded.gold), *(() if loaded.schema is None else schema_fields(loaded.schema))]
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Parsed JSON has no cycles, yet the garbage collector would walk all of it, again and again."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def _unasked(values: list[Any], place: Place, steps: tuple[str | int, ...]) -> Iterator[str]:
+    """The fields under these gold values that the schema does not offer, though gold says something there."""
+    objects = [value for value in values if isinstance(value, dict)]
+    for key in sorted(set().union(*objects), key=str):
+        child = place.key(key)
+        if not child.offered:
+            if any(each.get(key) not in (None, "", [], {}) for each in objects):
+                yield field_of((*steps, key))
+        elif not {"object", "array"}.isdisjoint(child.types):
+            yield from _unasked([each.get(key) for each in objects], child, (*steps, key))
+    items = [item for value in values if isinstance(value, list) for item in value]
+    if items:
+        yield from _unasked(items, place.item(), (*steps, 0))

@@ -1,0 +1,49 @@
+"""Grading one system on a data set. To grade several at once, or look at their verdicts, see `bench`."""
+
+from functools import partial
+from typing import Any
+
+from goldleaf.analysis.bench import Bench
+from goldleaf.analysis.result import Grade
+from goldleaf.datasets.dataset import Selection
+from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.workers import Progress
+from goldleaf.scoring.rules import Rules
+
+__all__ = ["Grade", "grade"]
+
+
+def grade(
+    predictions: Any,
+    dataset: Any = None,
+    rules: StrPath | Rules = "standard",
+    *,
+    workers: int | None = None,
+    out: StrPath | None = None,
+    selection: Selection | None = None,
+    progress: Progress | None = None,
+    variants: bool = False,
+    cluster: str | None = None,
+) -> Grade:
+    """Score a system's predictions against a data set's gold.
+
+    `predictions` is a run folder, a folder of `<id>.json`, a JSON Lines file, or a mapping of id to JSON.
+    `dataset` is anything that `load_dataset` takes; a run folder knows its own. A missing or unreadable
+    prediction scores 0, with its reason. Bad gold and schemas are all listed in one GoldleafError.
+
+    `out` names a folder for summary.json, scores.parquet and verdicts.parquet. `variants` also grades the
+    distorted copies, which never enter the headline. `workers` is a number of processes (by default, as
+    many as the job repays), and `cluster` the address of a Dask scheduler; neither changes the result.
+    """
+    bench = Bench.open([predictions], dataset, rules, selection)
+    run = partial(bench.grade, variants=variants, workers=workers, cluster=cluster, progress=progress)
+    if out is None:
+        return run()[0]
+
+    from goldleaf.analysis.tables import grade_files, verdicts_table
+
+    bench.refuse_inputs(out)
+    with grade_files(out) as files:
+        [result] = run(verdicts_table, files.add_verdicts)
+        files.finish(result)
+    return result

@@ -1,0 +1,115 @@
+"""A grade as Arrow tables, and as the files that `grade --out` writes."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from goldleaf.analysis.cases import Case
+from goldleaf.analysis.summary import DocumentGrade
+from goldleaf.datasets.document import Document
+from goldleaf.datasets.files import StrPath, dump_json
+from goldleaf.scoring.scorer import score
+from goldleaf.scoring.verdicts import VERDICTS
+
+if TYPE_CHECKING:
+    from goldleaf.analysis.result import Grade
+
+SUMMARY, SCORES, VERDICT_TABLE = "summary.json", "scores.parquet", "verdicts.parquet"
+_ROW_GROUP = 100_000
+_DOCUMENTS_A_GROUP = 2_000
+
+_COUNTS = ("total", *VERDICTS, "gold_rows", "pred_rows", "matched_rows", "exact_rows")
+_SCORES_SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(("id", "suite", "variant", "status", "error"), pa.string()),
+        **dict.fromkeys(("accuracy", "precision", "recall", "f1"), pa.float64()),
+        **dict.fromkeys(_COUNTS, pa.int64()),
+        **dict.fromkeys(("latency", "cost"), pa.float64()),
+        "cost_unit": pa.string(),
+        **dict.fromkeys(("tags", "notes"), pa.list_(pa.string())),
+    }
+)
+
+
+def scores_table(results: Sequence[DocumentGrade], signature: str) -> pa.Table:
+    """A row for each result, with the signature in the table's metadata."""
+    rows = [{name: storable(value) for name, value in result.to_dict().items()} for result in results]
+    return pa.Table.from_pylist(rows, _SCORES_SCHEMA.with_metadata({"signature": storable(signature)}))
+
+
+def verdicts_table(case: Case) -> pa.Table | None:
+    """The verdicts of a case's one attempt, under the document's id and suite. A failed one has none."""
+    [attempt] = case.attempts
+    if attempt.score is None:
+        return None
+    return _labelled(attempt.score.to_arrow(), case.document.id, case.document.suite)
+
+
+def storable(value: object) -> object:
+    """A value with its lone surrogates spelt as escapes, since Arrow holds only true UTF-8."""
+    if isinstance(value, list):
+        return [storable(item) for item in value]
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+
+
+def _labelled(verdicts: pa.Table, id: str, suite: str) -> pa.Table:
+    for name, label in (("suite", suite), ("id", id)):
+        verdicts = verdicts.add_column(
+            0, name, pa.repeat(pa.scalar(storable(label), pa.string()), len(verdicts))
+        )
+    return verdicts
+
+
+class GradeFiles:
+    """The files of one grade, gathered in a draft folder so that a failure leaves the old ones whole."""
+
+    def __init__(self, draft: Path, out: Path) -> None:
+        self._draft, self._out = draft, out
+        schema = _labelled(score({}, {}).to_arrow(), "", "").schema
+        # Paths and values seldom repeat, so a dictionary or a range of them would cost time and save none.
+        repeating = ["id", "suite", "field", "verdict", "why"]
+        self._writer = pq.ParquetWriter(
+            draft / VERDICT_TABLE, schema, use_dictionary=repeating, write_statistics=["id", "suite"]
+        )
+        self._waiting: list[pa.Table] = []
+        self._rows = 0
+
+    def add_verdicts(self, _document: Document, verdicts: pa.Table | None) -> None:
+        if verdicts is not None:
+            self._waiting.append(verdicts)
+            self._rows += len(verdicts)
+        if self._rows >= _ROW_GROUP or len(self._waiting) >= _DOCUMENTS_A_GROUP:
+            self._flush()
+
+    def finish(self, grade: "Grade") -> None:
+        self._flush()
+        self.close()
+        pq.write_table(grade.to_arrow(), self._draft / SCORES)
+        (self._draft / SUMMARY).write_text(dump_json(grade.to_dict(), indent=2) + "\n", encoding="utf-8")
+        for name in (VERDICT_TABLE, SCORES, SUMMARY):
+            (self._draft / name).replace(self._out / name)
+
+    def close(self) -> None:
+        self._writer.close()
+
+    def _flush(self) -> None:
+        if self._waiting:
+            self._writer.write_table(pa.concat_tables(self._waiting))
+        self._waiting, self._rows = [], 0
+
+
+@contextmanager
+def grade_files(out: StrPath) -> Iterator[GradeFiles]:
+    """Files on their way into the folder `out`. Unless they are finished, it gains nothing."""
+    folder = Path(out).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as draft,
+        closing(GradeFiles(Path(draft), folder)) as files,
+    ):
+        yield files
