@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.names import folded, refuse_all, suggest
+from goldleaf.datasets.names import as_id, folded, hidden, refuse_all, suggest
 from goldleaf.datasets.selection import Selection
 from goldleaf.errors import GoldleafError
 
@@ -29,13 +29,12 @@ class Dataset:
 
     @classmethod
     def of(cls, name: str, source: str, documents: Iterable[Document], root: Path | None = None) -> "Dataset":
-        """Order the documents. Ids that some file system would take for one another are refused."""
+        """Order the documents. Ids that could not each name a file, on any file system, are refused."""
         listing = tuple(sorted(documents, key=lambda document: document.id))
         if not listing:
             raise GoldleafError(f"{source or name} holds no documents: it has no gold.")
         dataset = cls(name, source, listing, root)
-        if len(dataset._by_key) < len(listing):
-            refuse_all(name, dataset._clashes())
+        refuse_all(name, dataset._id_faults())
         return dataset
 
     @cached_property
@@ -57,7 +56,7 @@ class Dataset:
 
     def get(self, id: str) -> Document:
         """The original or variant with this id, in any case or Unicode form, or with this file name."""
-        found = self._by_key.get(folded(id)) or self._by_key.get(folded(Path(id).stem))
+        found = self._by_key.get(folded(as_id(id))) or self._by_key.get(folded(Path(id).stem))
         if found is None:
             hint = suggest(id, [each.id for each in self.listing])
             raise GoldleafError(f"{self.name} has no document '{id}'. {hint}")
@@ -98,8 +97,10 @@ class Dataset:
     def _by_key(self) -> dict[str, Document]:
         return {folded(each.id): each for each in self.listing}
 
-    def _clashes(self) -> Iterator[str]:
+    def _id_faults(self) -> Iterator[str]:
         for each in self.listing:
+            if not each.id.strip() or hidden(each.id) or "\0" in each.id:
+                yield f"{each.gold_source} has the id {each.id!r}, which cannot name a file. Change it."
             other = self._by_key[folded(each.id)]
             if other is not each:
                 first, second = (one.file_source if one.variant else one.gold_source for one in (each, other))

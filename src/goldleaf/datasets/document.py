@@ -12,7 +12,7 @@ import orjson
 
 from goldleaf.datasets.files import usable_schema
 from goldleaf.datasets.names import DOCUMENTS
-from goldleaf.datasets.sources import Source, parsed
+from goldleaf.datasets.sources import Source, parsed, value_of
 from goldleaf.errors import GoldleafError
 
 DEFAULT_SUITE = "default"
@@ -59,7 +59,7 @@ class Document:
         return replace(self, id=f"{self.id}@{kind}", variant=kind, file_source=file)
 
     def gold(self) -> Any:
-        return parsed(self.gold_source.read(), self.gold_source)
+        return value_of(self.gold_source)
 
     def schema(self) -> Any:
         """The schema, unwrapped and checked, or None if the data set gives none."""
@@ -75,7 +75,7 @@ class Document:
     def accepted(self) -> dict[str, list[Any]]:
         """Other accepted readings, by gold path."""
         source = self.accepted_source
-        readings = (parsed(source.read(), source) if source else None) or {}
+        readings = (value_of(source) if source else None) or {}
         if not isinstance(readings, dict):
             raise GoldleafError(f'{source} must give readings by path, as in {{"payee": ["Norvik"]}}.')
         return {path: each if isinstance(each, list) else [each] for path, each in readings.items()}

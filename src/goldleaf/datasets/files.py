@@ -8,8 +8,11 @@ import sys
 import tomllib
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from goldleaf.errors import GoldleafError, PredictionError
 from goldleaf.scoring.rules import Rules
@@ -18,6 +21,7 @@ MAX_BYTES = 10**9
 
 StrPath = str | os.PathLike[str]
 
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _FENCE = re.compile(r"^[^`\n]*```+[ \t]*([\w+-]*)(.*?)(?:```+[^`\"\n]*$|\Z)", re.DOTALL | re.MULTILINE)
 # What is left unread when a file stops inside a number, a literal or an escape.
 _STUMP = re.compile(r"(?:-|\.|[eE][+-]?|tr?u?|fa?l?s?|nu?l?|\\?u[0-9a-fA-F]{0,4})?\s*")
@@ -48,6 +52,15 @@ def _decode(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), "surrogatepass")
 
 
+def _loads(data: bytes | str) -> Any:
+    """What `json.loads` gives, a third faster where orjson is sure to give the same."""
+    # orjson turns an integer past 64 bits into a float, and reserves many times a file's size.
+    if isinstance(data, bytes) and len(data) < 2**25 and b"0" * 19 not in data.translate(_DIGITS_AS_ZEROS):
+        with suppress(orjson.JSONDecodeError):
+            return orjson.loads(data)
+    return json.loads(data)
+
+
 def _syntax_fault(error: json.JSONDecodeError) -> str:
     if not error.doc.strip():
         return "is empty."
@@ -62,7 +75,7 @@ def _syntax_fault(error: json.JSONDecodeError) -> str:
 def parse_json(data: bytes | str, name: object) -> Any:
     """Parse JSON. The error opens with `name`, and tells empty from cut off from not JSON."""
     try:
-        return json.loads(data)
+        return _loads(data)
     except json.JSONDecodeError as error:
         fault = _syntax_fault(error)
     except UnicodeDecodeError as error:

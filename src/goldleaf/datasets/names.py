@@ -23,6 +23,11 @@ def folded(name: str) -> str:
     return normal(name).casefold()
 
 
+def as_id(given: object) -> str:
+    """An id from a table or a mapping. It will name files, so a slash in it becomes two underscores."""
+    return normal(str(given)).replace("/", "__").replace("\\", "__")
+
+
 def as_tags(tags: object) -> tuple[str, ...]:
     """Tags from a list of them, a single one, or None."""
     listed = tags if isinstance(tags, list | tuple) else [tags]
@@ -38,11 +43,16 @@ class Entry(NamedTuple):
     """The sub-folder that it lies under, or '' if it lies directly in the folder."""
 
 
+def hidden(name: str) -> bool:
+    """Whether a file or folder is one that a system, an archiver or an editor left."""
+    return name.startswith((".", "__MACOSX", "~$"))
+
+
 def visible(folder: StrPath) -> list[os.DirEntry[str]]:
-    """A folder's entries, less hidden files and what archivers and editors leave. A missing one has none."""
+    """A folder's entries, less the hidden ones. A missing folder has none."""
     try:
         with os.scandir(folder) as entries:
-            return [entry for entry in entries if not entry.name.startswith((".", "__MACOSX", "~$"))]
+            return [entry for entry in entries if not hidden(entry.name)]
     except (FileNotFoundError, NotADirectoryError):
         return []
 
@@ -50,6 +60,11 @@ def visible(folder: StrPath) -> list[os.DirEntry[str]]:
 def children(folder: StrPath) -> dict[str, str]:
     """The path of each visible entry, by its folded name."""
     return {folded(entry.name): entry.path for entry in visible(folder)}
+
+
+def holds_gold(names: Collection[str]) -> bool:
+    """Whether a folder with these children is plainly a data set."""
+    return any(name in names for name in ("gold", "gold.jsonl", "manifest.parquet"))
 
 
 def walk(

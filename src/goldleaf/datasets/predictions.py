@@ -1,14 +1,18 @@
 """A system's predictions, by id. A bad one fails its own document and nothing else."""
 
-from collections.abc import Collection, Iterable, Mapping
+import difflib
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
 from goldleaf.datasets.files import StrPath, parse_prediction
-from goldleaf.datasets.names import JSON, children, folded, normal, some, walk
-from goldleaf.datasets.sources import File, Held, Source
+from goldleaf.datasets.jsonl import ID_KEYS, first_key, not_json_lines, scan
+from goldleaf.datasets.names import JSON, Entry, as_id, children, folded, holds_gold, some, visible, walk
+from goldleaf.datasets.sources import File, Held, Member, Rest, Source
 from goldleaf.errors import GoldleafError
+
+_ANSWER_KEYS = ("prediction", "pred")
 
 
 @dataclass(frozen=True)
@@ -70,11 +74,12 @@ class _Unusable:
         return Prediction(error=self.reason)
 
 
-class Predictions:
+class _Listed:
     """The predictions in a folder, a JSON Lines file or a mapping."""
 
-    def __init__(self, name: str, found: Iterable[tuple[str, Source]], path: Path | None = None) -> None:
-        self.name, self.path = name, path
+    def __init__(self, name: str, found: Iterable[tuple[str, Source]], unowned: Sequence[str] = ()) -> None:
+        self.name = name
+        self._unowned = f" It may be on a line without a readable id: {some(unowned, 2)}" if unowned else ""
         self._found: dict[str, list[tuple[str, Source]]] = {}
         for id, source in found:
             self._found.setdefault(folded(id), []).append((id, source))
@@ -86,20 +91,73 @@ class Predictions:
         found = self._found.get(folded(id), [])
         sources = [source for spelled, source in found if spelled == id] or [source for _, source in found]
         if not sources:
-            return _Unusable(f"The prediction is missing: {self.name} has none for '{id}'.")
+            return _Unusable(f"The prediction is missing: {self.name} has none for '{id}'.{self._unowned}")
         if len(sources) > 1:
-            places = some(sorted(map(str, sources)))
+            places = some(sorted(str(source).rstrip(",") for source in sources))
             return _Unusable(f"There are {len(sources)} predictions for '{id}': {places}. Keep one.")
         return _Stored(sources[0])
 
 
-def open_predictions(source: StrPath | Mapping[Any, Any]) -> Predictions:
+def open_predictions(source: StrPath | Mapping[Any, Any]) -> PredictionSource:
     """List the predictions in a folder, a JSON Lines file, or a mapping of id to JSON."""
     if isinstance(source, Mapping):
-        held = ((normal(str(id)), Held(value, f"The prediction for '{id}'")) for id, value in source.items())
-        return Predictions("predictions", held)
+        held = ((as_id(id), Held(value, f"The prediction for '{id}'")) for id, value in source.items())
+        return _Listed("predictions", held)
     path = Path(source).expanduser().resolve()
-    if not path.is_dir():
-        raise GoldleafError(f"{source} does not exist. Name a folder of <id>.json predictions.")
-    entries = walk(children(path).get("predictions", path), JSON)
-    return Predictions(path.name, ((entry.id, File(entry.path)) for entry in entries), path)
+    if path.is_dir():
+        return _open_folder(path)
+    if path.exists():
+        return _open_lines(str(path), Path(source).stem)
+    near = difflib.get_close_matches(path.name, [entry.name for entry in visible(path.parent)], 1)
+    fix = f"Did you mean {path.with_name(near[0])}?" if near else "Name a folder of <id>.json predictions."
+    raise GoldleafError(f"{source} does not exist. {fix}")
+
+
+def _open_folder(path: Path) -> PredictionSource:
+    parts = children(path)
+    if "predictions" not in parts:
+        if lines := parts.get("predictions.jsonl"):
+            return _open_lines(lines, path.name)
+        if holds_gold(parts):
+            raise GoldleafError(
+                f"{path} is a data set, not a system. Pass it as --dataset, and name a folder of predictions."
+            )
+    folder = Path(parts.get("predictions", path))
+    entries = list(walk(folder, JSON))
+    systems = _systems(folder, entries)
+    if not entries:
+        systems = sorted(file for name, file in children(folder).items() if name.endswith(".jsonl"))
+    if systems:
+        raise GoldleafError(
+            f"{folder} is not one system's predictions. Did you mean {some(systems)}? "
+            "To compare several systems, pass each of them to `goldleaf leaderboard`."
+        )
+    return _Listed(path.name, ((entry.id, File(entry.path)) for entry in entries))
+
+
+def _systems(folder: Path, entries: Sequence[Entry]) -> list[str]:
+    """The sub-folders, if they are systems. Unlike suites, those answer the same ids, or are run folders."""
+    nested = [entry for entry in entries if entry.group]
+    if len(nested) <= len(entries) / 2:
+        return []
+    groups = sorted({entry.group for entry in nested})
+    repeated = len({entry.id for entry in nested}) <= 0.75 * len(nested)
+    return [str(folder / group) for group in groups if repeated or (folder / group / "predictions").is_dir()]
+
+
+def _open_lines(path: str, name: str) -> PredictionSource:
+    found: list[tuple[str, Source]] = []
+    faults = []
+    for line, id, record, fault in scan(path):
+        if id is None:
+            faults.append(str(fault))
+            continue
+        key = first_key(record, _ANSWER_KEYS)
+        # Any other wrapper is left to the scorer, which has the schema to tell it from a field.
+        answer: Source = Member(line, key) if key else Rest(line, first_key(record, ID_KEYS))
+        if key and record[key] is None and record.get("error"):
+            answer = Held({"error": record["error"]}, str(line))
+        found.append((as_id(id), answer))
+    if faults and not found:
+        raise not_json_lines(path, faults[0])
+    return _Listed(name, found, faults)

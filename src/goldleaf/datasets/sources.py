@@ -38,6 +38,38 @@ class Held:
         return self.name
 
 
+@dataclass(frozen=True, slots=True)
+class Member:
+    """What one key holds in another source's object, or None."""
+
+    record: Source
+    key: str
+
+    def read(self) -> Any:
+        return value_of(self.record).get(self.key)
+
+    def __str__(self) -> str:
+        return f"'{self.key}' in {self.record}"
+
+
+@dataclass(frozen=True, slots=True)
+class Rest:
+    """Another source's object, less the key that holds its id."""
+
+    record: Source
+    id_key: str | None
+
+    def read(self) -> Any:
+        return {key: value for key, value in value_of(self.record).items() if key != self.id_key}
+
+    def __str__(self) -> str:
+        return str(self.record)
+
+
 def parsed(content: Any, name: object) -> Any:
     """The value of what a source gave."""
     return parse_json(content, name) if isinstance(content, bytes | str) else content
+
+
+def value_of(source: Source) -> Any:
+    return parsed(source.read(), source)

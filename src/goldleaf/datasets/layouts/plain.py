@@ -1,38 +1,53 @@
 """goldleaf's own layout: gold/, schemas/, documents/ and variants/, with tags.json and accepted/."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
-from goldleaf.datasets.document import DEFAULT_SUITE, Document
+from goldleaf.datasets.document import DEFAULT_SUITE, Document, Fetcher
 from goldleaf.datasets.files import read_json
-from goldleaf.datasets.names import DOCUMENTS, JSON, as_tags, children, folded, normal, visible, walk
+from goldleaf.datasets.names import JSON, Entry, as_tags, folded, walk
 from goldleaf.datasets.sources import File
+from goldleaf.datasets.tree import Tree
 from goldleaf.errors import GoldleafError
 
 
-def read_plain(root: Path) -> Iterator[Document]:
-    """The originals and variants under a folder that has gold/."""
-    parts = children(root)
+def read_plain(tree: Tree) -> Iterator[Document]:
+    """The originals under a folder that has gold/."""
+    entries = walk(tree.parts.get("gold"), JSON)
+    return furnish(
+        (Document(each.id, File(each.path), suite=each.group or DEFAULT_SUITE) for each in entries), tree
+    )
+
+
+def furnish(documents: Iterable[Document], tree: Tree) -> Iterator[Document]:
+    """Give each document whatever it lacks and the folder has for it."""
+    parts = tree.parts
     schemas, accepted = _json_files(parts.get("schemas")), _json_files(parts.get("accepted"))
     shared_schema = File(parts["schema.json"]) if "schema.json" in parts else None
-    files, tags = _document_files(parts.get("documents")), _tags(parts.get("tags.json"))
-    kinds = visible(parts["variants"]) if "variants" in parts else []
-    variants = {normal(kind.name): _document_files(kind.path) for kind in kinds}
-    for entry in walk(parts["gold"], JSON):
-        key = folded(entry.id)
-        document = Document(
-            entry.id,
-            File(entry.path),
-            schemas.get(key) or schemas.get(folded(entry.group)) or shared_schema,
-            accepted.get(key),
-            files.get(key),
-            entry.group or DEFAULT_SUITE,
-            tags.get(key, ()),
+    files, tags = _files(tree.documents("documents"), tree), _tags(parts.get("tags.json"))
+    for each in documents:
+        key = folded(each.id)
+        yield Document(
+            each.id,
+            each.gold_source,
+            each.schema_source or schemas.get(key) or schemas.get(folded(each.suite)) or shared_schema,
+            each.accepted_source or accepted.get(key),
+            each.file_source or files.get(key),
+            each.suite,
+            each.tags or tags.get(key, ()),
         )
+
+
+def with_variants(documents: Iterable[Document], tree: Tree) -> Iterator[Document]:
+    """The documents, and their copies under variants/<kind>/. Any layout may have that folder."""
+    kinds: dict[str, list[Entry]] = {}
+    for entry in tree.documents("variants"):
+        kinds.setdefault(entry.group, []).append(entry)
+    copies = {kind: _files(entries, tree) for kind, entries in kinds.items() if kind}
+    for document in documents:
         yield document
-        yield from (
-            document.as_variant(kind, copies[key]) for kind, copies in variants.items() if key in copies
-        )
+        for kind, files in copies.items():
+            if file := files.get(folded(document.id)):
+                yield document.as_variant(kind, file)
 
 
 def _json_files(folder: str | None) -> dict[str, File]:
@@ -44,12 +59,10 @@ def _json_files(folder: str | None) -> dict[str, File]:
     return files
 
 
-def _document_files(folder: str | None) -> dict[str, str]:
+def _files(entries: Iterable[Entry], tree: Tree) -> dict[str, str | Fetcher]:
     """The file of each id. Where it has several, the PDF is taken."""
-    entries = sorted(
-        walk(folder, DOCUMENTS), key=lambda entry: (entry.path.lower().endswith(".pdf"), entry.path)
-    )
-    return {folded(entry.id): entry.path for entry in entries}
+    ordered = sorted(entries, key=lambda entry: (entry.path.lower().endswith(".pdf"), entry.path))
+    return {folded(entry.id): tree.file(entry.path) for entry in ordered}
 
 
 def _tags(path: str | None) -> dict[str, tuple[str, ...]]:

@@ -1,0 +1,105 @@
+"""Data sets on the Hugging Face Hub. Gold and schemas are downloaded at once, a document when it is used."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from goldleaf.datasets.names import DOCUMENTS, Entry, hidden, normal
+from goldleaf.datasets.tree import Tree, parquet_rows
+from goldleaf.errors import GoldleafError, require
+
+OMNI = "hf://datasets/datalab-to/omni_extract_bench"
+
+_ADDRESS = re.compile(r"hf://datasets/([\w.-]+/[\w.-]+)(?:@(refs/\w+/[^/]+|[^/]+))?(?:/(.*))?")
+_NEEDED = ["*.json", "*.JSON", "*.jsonl", "manifest.parquet", "manifests/*.parquet"]
+_UNWANTED = ["predictions/*", "runs/*"]
+
+
+@contextmanager
+def _client(what: str) -> Iterator[Any]:
+    """`huggingface_hub`, with its failures put in our terms."""
+    hub = require("huggingface_hub", "hub")
+    try:
+        yield hub
+    # Its errors share no base: they come from it, from the file system and from its HTTP library.
+    except Exception as error:
+        cause = " ".join(str(error).split())
+        raise GoldleafError(
+            f"{what} cannot be fetched from the Hub. Check its name and revision and the network, "
+            f"and set HF_TOKEN if it is private. The client says: {cause}"
+        ) from error
+
+
+@dataclass(frozen=True, slots=True)
+class HubFile:
+    repo: str
+    revision: str
+    name: str
+
+    def fetch(self) -> Path:
+        with _client(str(self)) as hub:
+            return Path(
+                hub.hf_hub_download(self.repo, self.name, repo_type="dataset", revision=self.revision)
+            )
+
+    def __str__(self) -> str:
+        return f"hf://datasets/{self.repo}@{self.revision}/{self.name}"
+
+
+class HubTree(Tree):
+    """One commit of a repository, of which the cache may hold only a part."""
+
+    def __init__(self, address: str) -> None:
+        match = _ADDRESS.fullmatch(address)
+        if not match:
+            raise GoldleafError(f"{address} is not a data set's address. Write hf://datasets/ORG/NAME[@REV].")
+        self.repo, self.inner = match[1], match[3]
+        with _client(address) as hub:
+            snapshot = hub.snapshot_download(
+                self.repo,
+                repo_type="dataset",
+                revision=match[2],
+                allow_patterns=_NEEDED,
+                ignore_patterns=_UNWANTED,
+            )
+        super().__init__(Path(snapshot).resolve())
+        self.revision = self.root.name
+        self.address = f"hf://datasets/{self.repo}@{self.revision}" + (f"/{self.inner}" if self.inner else "")
+
+    @cached_property
+    def _names(self) -> list[PurePosixPath]:
+        """Every file of the commit or, when the Hub is out of reach, of the cache."""
+        try:
+            with _client(self.address) as hub:
+                names = hub.list_repo_files(self.repo, repo_type="dataset", revision=self.revision)
+        except GoldleafError:
+            names = [path.relative_to(self.root).as_posix() for path in self.root.rglob("*")]
+        return [name for name in map(PurePosixPath, names) if not any(map(hidden, name.parts))]
+
+    def documents(self, folder: str) -> Iterator[Entry]:
+        for name in self._names:
+            if name.suffix.lower() in DOCUMENTS and folder in ("", name.parts[0].lower()):
+                groups = name.parts[1 if folder else 0 : -1]
+                yield Entry(normal(name.stem), str(self.root / name), normal(groups[0]) if groups else "")
+
+    def file(self, path: str) -> HubFile:
+        return HubFile(self.repo, self.revision, Path(path).relative_to(self.root).as_posix())
+
+    def glob(self, pattern: str) -> list[Path]:
+        return sorted(self.root / name for name in self._names if ("/" / name).match(f"/{pattern}"))
+
+    def rows(self, path: Path, needed: Sequence[str], optional: Sequence[str] = ()) -> list[dict[str, Any]]:
+        file = self.file(str(path))
+        if not path.exists():
+            # Ranged reads skip a column of PDFs. A mirror that serves no ranges must send the whole file.
+            with (
+                suppress(GoldleafError),
+                _client(str(file)) as hub,
+                hub.HfFileSystem().open(str(file), cache_type="none") as remote,
+            ):
+                return parquet_rows(remote, file, needed, optional)
+        return super().rows(file.fetch(), needed, optional)

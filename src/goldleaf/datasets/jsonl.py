@@ -1,0 +1,95 @@
+"""JSON Lines files with an id on each line. Only a line's position is kept, so memory stays small."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
+
+from goldleaf.datasets.files import check_size, parse_json
+from goldleaf.errors import GoldleafError
+
+ID_KEYS = ("doc_id", "document_id", "id")
+
+_OPENING_ID = re.compile(
+    rf'\s*\{{\s*"(?:{"|".join(ID_KEYS)})"\s*:\s*("(?:[^"\\]|\\.){{1,999}}"|\d{{1,99}})\s*,'
+)
+
+
+def first_key(record: Any, keys: Sequence[str]) -> str | None:
+    """The first of these keys that a record has."""
+    return next((key for key in keys if key in record), None)
+
+
+def _open(path: str, encoding: str) -> TextIO:
+    # Bytes that are not text are carried through, so that they spoil only their own line.
+    return Path(path).open(encoding=encoding, errors="surrogateescape")
+
+
+def _parse(text: str, name: object) -> Any:
+    return parse_json(text.rstrip("\n").encode(errors="surrogateescape"), name)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Reading it gives the line's object."""
+
+    path: str
+    encoding: str
+    position: int
+    number: int
+
+    def read(self) -> Any:
+        with _open(self.path, self.encoding) as file:
+            file.seek(self.position)
+            return _parse(file.readline(), self)
+
+    def __str__(self) -> str:
+        return f"{self.path}, line {self.number},"
+
+
+class Scanned(NamedTuple):
+    line: Line
+    id: str | None
+    """None if the line has none. That of a cut-off line is still known if it comes first."""
+    record: dict[str, Any]
+    """Empty if the line cannot be read."""
+    fault: str | None
+
+
+def scan(path: str) -> Iterator[Scanned]:
+    """Each line that is not blank."""
+    with Path(path).open("rb") as raw:
+        check_size(path, os.fstat(raw.fileno()).st_size)
+        encoding = json.detect_encoding(raw.read(4))
+    with _open(path, encoding) as file:
+        line = Line(path, encoding, 0, 1)
+        try:
+            while text := file.readline():
+                if not text.isspace():
+                    yield _scanned(line, text)
+                line = Line(path, encoding, file.tell(), line.number + 1)
+        except UnicodeDecodeError:
+            raise GoldleafError(f"{path} is not whole {encoding.upper()} text. Save it as UTF-8.") from None
+
+
+def _scanned(line: Line, text: str) -> Scanned:
+    try:
+        record = _parse(text, line)
+    except GoldleafError as error:
+        opening = _OPENING_ID.match(text)
+        return Scanned(line, str(parse_json(opening[1], line)) if opening else None, {}, str(error))
+    id = record.get(first_key(record, ID_KEYS)) if isinstance(record, dict) else None
+    if not isinstance(id, str | int):
+        return Scanned(line, None, {}, f'{line} has no id. Write each line as {{"id": "invoice-7", ...}}.')
+    return Scanned(line, str(id), record, None)
+
+
+def not_json_lines(path: str, fault: str) -> GoldleafError:
+    """The error for a file in which no line has an id."""
+    return GoldleafError(
+        f"{fault} A file of many documents must be JSON Lines: one object a line, each with an id. "
+        f"If {Path(path).name} is a single document, name its folder, or use `goldleaf score`."
+    )

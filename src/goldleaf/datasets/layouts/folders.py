@@ -1,0 +1,27 @@
+"""LongExtractBench's layout: a folder for each document, named by its id."""
+
+from collections.abc import Iterator
+
+from goldleaf.datasets.document import Document
+from goldleaf.datasets.jsonl import first_key
+from goldleaf.datasets.names import children, normal, visible
+from goldleaf.datasets.sources import File
+from goldleaf.datasets.tree import Tree
+
+_SCHEMAS = ("schema.json", "final_schema.json", "final_schema_pruned_v3.json")
+_GOLDS = ("ground_truth.json", "ground_truth_pruned_v3.json")
+
+
+def read_folders(tree: Tree) -> Iterator[Document]:
+    """Each top-level folder that has a schema, with a PDF or gold. A missing gold is reported when read."""
+    for folder in visible(tree.root):
+        files = children(folder.path)
+        schema, gold = first_key(files, _SCHEMAS), first_key(files, _GOLDS)
+        if schema and (gold or "document.pdf" in files):
+            place = tree.root / folder.name
+            yield Document(
+                normal(folder.name),
+                File(files[gold] if gold else str(place / _GOLDS[0])),
+                File(files[schema]),
+                file_source=tree.file(files.get("document.pdf", str(place / "document.pdf"))),
+            )

@@ -1,0 +1,30 @@
+"""OmniExtractBench's layout: a Parquet manifest that holds each schema and points to gold and PDFs."""
+
+from pathlib import Path
+
+from goldleaf.datasets.document import Document
+from goldleaf.datasets.layouts.records import SharedSchemas
+from goldleaf.datasets.names import as_id, as_tags, normal, refuse_all
+from goldleaf.datasets.sources import File
+from goldleaf.datasets.tree import Tree
+from goldleaf.errors import GoldleafError
+
+
+def read_manifest(tree: Tree, manifest: Path) -> list[Document]:
+    """The documents of manifest.parquet, or of a subset under manifests/."""
+    documents, faults, schemas = [], [], SharedSchemas()
+    rows = tree.rows(manifest, ["doc_id", "gt_path", "schema"], ["doc_path", "suite", "tags"])
+    for number, row in enumerate(rows, 1):
+        name = f"{manifest}, row {number},"
+        try:
+            gold = File(tree.inside(row["gt_path"], name))
+            file = tree.file(tree.inside(row["doc_path"], name)) if row.get("doc_path") else None
+        except GoldleafError as error:
+            faults.append(str(error))
+            continue
+        id = "" if row["doc_id"] is None else as_id(row["doc_id"])
+        schema = schemas.source(row["schema"], f"The schema of '{id}' in {manifest}")
+        suite = normal(str(row.get("suite") or "")).strip() or "other"
+        documents.append(Document(id, gold, schema, None, file, suite, as_tags(row.get("tags"))))
+    refuse_all(str(manifest), faults)
+    return documents

@@ -1,0 +1,74 @@
+"""A data set's folder, as the layouts see it. The Hub's kind, in `hub`, fetches documents on demand."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from goldleaf.datasets.document import Fetcher
+from goldleaf.datasets.files import check_size
+from goldleaf.datasets.names import DOCUMENTS, Entry, children, some, walk
+from goldleaf.errors import GoldleafError
+
+
+class Tree:
+    """A folder on this machine."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.parts = children(root)
+        # In the Hub's cache, each file of a snapshot is a link to a blob that lies beside the snapshots.
+        self._bound = root.parents[2] if root.parent.name == "snapshots" and root.parents[2:] else root
+        self._leads_out: dict[Path, bool] = {}
+
+    def documents(self, folder: str) -> Iterable[Entry]:
+        """The PDFs and images under the top-level folder of this name, or under the root for ''."""
+        return walk(self.parts.get(folder) if folder else self.root, DOCUMENTS)
+
+    def file(self, path: str) -> str | Fetcher:
+        """What a Document holds for the document file at this path under the root."""
+        return path
+
+    def glob(self, pattern: str) -> list[Path]:
+        return sorted(self.root.glob(pattern))
+
+    def rows(self, path: Path, needed: Sequence[str], optional: Sequence[str] = ()) -> list[dict[str, Any]]:
+        """These columns of a Parquet file."""
+        check_size(path, path.stat().st_size)
+        return parquet_rows(path, path, needed, optional)
+
+    def inside(self, relative: object, owner: object) -> str:
+        """Where a path that the data set gives leads. One that leaves it, even by a link, is refused."""
+        # Windows's rules are the wider: either slash parts a path, and a drive anchors it.
+        given = PureWindowsPath(relative if isinstance(relative, str) and "\0" not in relative else "")
+        path = self.root.joinpath(*given.parts)
+        if not given.parts or given.anchor or ".." in given.parts or self._escapes(path):
+            raise GoldleafError(
+                f"{owner} gives the path {relative!r}, which is not inside the data set. "
+                f"Paths are relative to {self.root}, and cannot leave it."
+            )
+        return str(path)
+
+    def _escapes(self, path: Path) -> bool:
+        place = path if path.is_symlink() else path.parent
+        if place not in self._leads_out:
+            self._leads_out[place] = not Path(os.path.realpath(place)).is_relative_to(self._bound)
+        return self._leads_out[place]
+
+
+def parquet_rows(
+    file: Any, name: object, needed: Sequence[str], optional: Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    """Some columns of a Parquet file, given as a path or an open file. The others are never read."""
+    import pyarrow
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        with ParquetFile(file) as parquet:
+            present = parquet.schema_arrow.names
+            if missing := [column for column in needed if column not in present]:
+                raise GoldleafError(f"{name} has no column {some(missing)}. It has {some(present, 12)}.")
+            columns = [column for column in (*needed, *optional) if column in present]
+            return list(parquet.read(columns, use_threads=False).to_pylist())
+    except (pyarrow.ArrowException, OSError) as error:
+        raise GoldleafError(f"{name} cannot be read as Parquet: {error}") from None
