@@ -11,7 +11,7 @@ from goldleaf.analysis.summary import Outcome
 from goldleaf.datasets.document import Document, Loaded
 from goldleaf.datasets.predictions import Handle, Prediction
 from goldleaf.errors import GoldleafError, PredictionError
-from goldleaf.scoring.paths import field_of
+from goldleaf.scoring.paths import Step, field_of
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.schema import Place, schema_fields, value_fields
@@ -97,20 +97,21 @@ class Examiner:
             loaded = document.load()
         except GoldleafError as error:
             return document.faults() or [str(error)]
-        case, outcomes = Case(document, loaded, self.rules, []), []
+        case, outcomes, billed_pages = Case(document, loaded, self.rules, []), [], None
         try:
             for handle in handles:
                 attempt = case.attempt(handle.load())
                 outcomes.append(case.outcome(attempt))
+                billed_pages = billed_pages or attempt.prediction.usage.get("pages")
                 if self.inspect:  # Otherwise, memory holds one system's verdicts at a time.
                     case.attempts.append(attempt)
         except GoldleafError as error:
             return [f"{document.gold_source}: {error}"]
-        costed = any(outcome.cost is not None for outcome in outcomes)
+        paged = self.count_pages or any(outcome.cost is not None for outcome in outcomes)
         return Examined(
             digest=loaded.digest,
             outcomes=outcomes,
-            pages=document.page_count() if (self.count_pages or costed) and document.has_file else None,
+            pages=_local_page_count(document) or billed_pages if paged else None,
             fields=fields_of(loaded) if self.rules.patterns else (),
             unasked=()
             if loaded.schema is None
@@ -136,16 +137,23 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _unasked(values: list[Any], place: Place, steps: tuple[str | int, ...]) -> Iterator[str]:
-    """The fields under these gold values that the schema does not offer, though gold says something there."""
-    objects = [value for value in values if isinstance(value, dict)]
-    for key in sorted(set().union(*objects), key=str):
-        child = place.key(key)
+def _local_page_count(document: Document) -> int | None:
+    """Grading never downloads or unpacks a document's file."""
+    return document.page_count() if isinstance(document.file_source, str) and document.has_file else None
+
+
+def _unasked(values: list[Any], place: Place, steps: tuple[Step, ...]) -> Iterator[str]:
+    """The fields under these gold values at which gold says something, though the schema lists others."""
+    objects, names = [value for value in values if isinstance(value, dict)], place.names
+    for key in sorted(set().union(*objects), key=str) if names else ():
+        if key in names and len(objects) == 1 and not isinstance(objects[0][key], dict | list):
+            continue  # Most keys end here, before the cost of looking up their place.
+        child = place.key(str(key))
         if not child.offered:
             if any(each.get(key) not in (None, "", [], {}) for each in objects):
                 yield field_of((*steps, key))
-        elif not {"object", "array"}.isdisjoint(child.types):
+        elif not child.types.isdisjoint(("object", "array")):
             yield from _unasked([each.get(key) for each in objects], child, (*steps, key))
     items = [item for value in values if isinstance(value, list) for item in value]
     if items:
-        yield from _unasked(items, place.item(), (*steps, 0))
+        yield from _unasked(items, place.item(), (*steps, None))

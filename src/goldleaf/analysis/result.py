@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from goldleaf.analysis.display import html_table
-from goldleaf.analysis.summary import DocumentGrade, Summary
+from goldleaf.analysis.summary import DocumentGrade, Summary, figures_by
 from goldleaf.datasets.dataset import Dataset
 from goldleaf.runs.systems import System
 from goldleaf.scoring.rules import Rules
@@ -52,16 +52,12 @@ class Grade(Summary):
 
     def overview(self) -> dict[str, Any]:
         """`to_dict()` without the documents."""
-        groups = {"suites": self.suites, "tags": self.tags, "variants": self.variants}
         return {
             "name": self.name,
             "dataset": self.dataset.name,
             "signature": self.signature,
             **self.figures(),
-            **{
-                kind: {label: summary.figures() for label, summary in group.items()}
-                for kind, group in groups.items()
-            },
+            **figures_by(suites=self.suites, tags=self.tags, variants=self.variants),
             "strays": self.strays,
             "warnings": self.warnings,
         }

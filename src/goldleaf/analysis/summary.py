@@ -262,3 +262,11 @@ class Summary:
     def _latency(self, percentile: int) -> float | None:
         latencies, _ = self.terms("latency")
         return float(np.percentile(latencies, percentile)) if latencies else None
+
+
+def figures_by(**slicings: dict[str, Summary]) -> dict[str, dict[str, dict[str, Any]]]:
+    """The JSON of slices: for each way of slicing, each label's figures."""
+    return {
+        slicing: {label: summary.figures() for label, summary in slices.items()}
+        for slicing, slices in slicings.items()
+    }

@@ -1,7 +1,7 @@
 """A grade as Arrow tables, and as the files that `grade --out` writes."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,10 +36,17 @@ _SCORES_SCHEMA = pa.schema(
 )
 
 
+def rows_table(rows: Iterable[Mapping[str, object]], schema: pa.Schema | None = None) -> pa.Table:
+    """A table of rows that may hold users' text."""
+    return pa.Table.from_pylist(
+        [{name: storable(value) for name, value in row.items()} for row in rows], schema
+    )
+
+
 def scores_table(results: Sequence[DocumentGrade], signature: str) -> pa.Table:
     """A row for each result, with the signature in the table's metadata."""
-    rows = [{name: storable(value) for name, value in result.to_dict().items()} for result in results]
-    return pa.Table.from_pylist(rows, _SCORES_SCHEMA.with_metadata({"signature": storable(signature)}))
+    schema = _SCORES_SCHEMA.with_metadata({"signature": storable(signature)})
+    return rows_table((result.to_dict() for result in results), schema)
 
 
 def verdicts_table(case: Case) -> pa.Table | None:

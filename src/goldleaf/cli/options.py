@@ -36,6 +36,11 @@ RulesOption = Annotated[
     str, typer.Option("--rules", metavar="RULES", help="'standard', 'omni', or a TOML file of field rules.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+FORMAT_HELP = "What to print, or with --out what to save."
+OutFileOption = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="FILE", help="Also save the result, in --format or as the suffix implies."),
+]
 WorkersOption = Annotated[
     int | None,
     typer.Option(
@@ -81,7 +86,7 @@ SeedOption = Annotated[
 def selection_of(
     suite: list[str] | None, tag: list[str] | None, limit: int | None, sample: int | None, seed: int
 ) -> "Selection | None":
-    """The documents that these options choose. None if they are all unset, so that a run's own choice stands."""
+    """The documents that these options choose, or None, which leaves a run's own choice standing."""
     from goldleaf.datasets.dataset import Selection
 
     if not (suite or tag or limit or sample):

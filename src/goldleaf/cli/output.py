@@ -1,13 +1,55 @@
 """What commands print besides tables. Nothing here imports rich until a person needs it."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from goldleaf.errors import GoldleafError
+
+_SUFFIXES = {".json": "json", ".md": "markdown", ".csv": "csv", ".tex": "latex", ".xml": "junit"}
+
+
+class Destination(NamedTuple):
+    """The format that goes to stdout, and any that goes to a file."""
+
+    printed: str
+    saved: str | None = None
+    file: Path | None = None
+
+    @classmethod
+    def of(cls, format: str | None, out: Path | None, json: bool, formats: Sequence[str]) -> "Destination":
+        """Read --format, --out and --json, before any work is done. `formats` are the command's own."""
+        if out is None:
+            if json and format not in (None, "json"):
+                raise GoldleafError(f"--json and --format {format} both claim stdout. Add --out FILE.")
+            return cls("json" if json else format or "terminal")
+        saved = format or _SUFFIXES.get(out.suffix.lower())
+        if saved == "terminal" or saved not in formats or out.is_dir():
+            suffixes = ", ".join(suffix for suffix, name in _SUFFIXES.items() if name in formats)
+            raise GoldleafError(
+                f"Cannot save to {out}. Name a file that ends in one of {suffixes}, or any file with a "
+                "--format other than terminal."
+            )
+        return cls("json" if json else "terminal", saved, out)
+
+    def deliver(self, to_dict: Callable[[], Any], renderers: Mapping[str, Callable[[], str]]) -> bool:
+        """Save and print the result. Returns whether the terminal's tables are still to be printed."""
+        from goldleaf.datasets.files import dump_json, write_atomic
+
+        if self.file and self.saved:
+            text = dump_json(to_dict(), indent=2) + "\n" if self.saved == "json" else renderers[self.saved]()
+            write_atomic(self.file.expanduser(), text.encode())
+        if self.printed == "json":
+            print_json(to_dict())
+        elif self.printed != "terminal":
+            print_text(renderers[self.printed]())
+        return self.printed == "terminal"
 
 
 def print_json(value: Any) -> None:
-    """Print one JSON object on stdout: indented for a person, compact for a pipe, and UTF-8 for both."""
+    """Print one JSON object on stdout: indented for a person, compact for a pipe."""
     from goldleaf.datasets.files import dump_json
 
     print_text(dump_json(value, indent=2 if sys.stdout.isatty() else None) + "\n")

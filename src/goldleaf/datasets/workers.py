@@ -73,14 +73,6 @@ def map_work(
             yield from results
 
 
-def limit_blas_threads() -> None:
-    """Keep numpy and scipy, if yet to be imported, from starting threads that would only spin.
-
-    This sets the environment, so it is for processes that are goldleaf's own and run no extractor.
-    """
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
-
 def _apply(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     return [function(item) for item in items]
 
@@ -95,7 +87,7 @@ def _parts(seconds: Sequence[float]) -> Iterator[slice]:
 
 
 def _can_fork() -> bool:
-    """Forking spares a worker its imports, but macOS's libraries and other threads' locks do not survive it."""
+    """Forking spares a worker its imports, but breaks macOS's libraries and other threads' locks."""
     return sys.platform == "linux" and threading.active_count() == 1
 
 
@@ -193,7 +185,7 @@ def _serve(pipe: Any) -> None:
     """A worker's life. Ctrl-C reaches the whole process group, and is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    limit_blas_threads()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The other cores have workers of their own.
     try:
         while True:
             pipe.send(_outcome(pipe.recv()))

@@ -1,5 +1,7 @@
 """Figures and users' text, spelt the same way in every rendering."""
 
+import json
+import math
 import re
 from collections.abc import Sequence
 
@@ -12,6 +14,11 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2
 def printable(text: str) -> str:
     r"""The text on one line, with whatever a terminal would obey spelt as an escape: `\x1b`, `\n`."""
     return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def value_text(value: object) -> str:
+    """A gold or predicted value as JSON spells it, so that `"5"` and `5` look different. None is absent."""
+    return UNDEFINED if value is None else json.dumps(value, ensure_ascii=False, default=str)
 
 
 def percent(ratio: float | None, sign: str = "%") -> str:
@@ -45,3 +52,11 @@ def p_value(p: float) -> str:
 def counted(count: int, noun: str) -> str:
     """`1 document`, `1,200 documents`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def amount(value: float | None, unit: str | None = None) -> str:
+    """A cost or a time, to three significant digits and never in exponent form: `0.0125 USD`, `1,250 s`."""
+    if value is None:
+        return UNDEFINED
+    decimals = max(0, 2 - math.floor(math.log10(abs(value)))) if value and math.isfinite(value) else 0
+    return f"{value:,.{decimals}f} {unit or ''}".rstrip()

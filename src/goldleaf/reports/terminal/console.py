@@ -83,7 +83,7 @@ def _print_message(label: str, style: str, message: str) -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A `progress(done, total)` callback. Its bar appears on stderr at the first call, and leaves no trace."""
+    """A `progress(done, total)` callback. Its bar appears on stderr at the first call, and is erased."""
     from rich import progress
 
     bar = progress.Progress(

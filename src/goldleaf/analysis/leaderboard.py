@@ -1,0 +1,218 @@
+"""Ranking systems, and saying which of the gaps between them are real."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from goldleaf.analysis.bench import Bench, all_warnings
+from goldleaf.analysis.display import html_table
+from goldleaf.analysis.result import Grade
+from goldleaf.analysis.statistics import Paired, holm, paired_all
+from goldleaf.analysis.summary import DocumentGrade, Summary, figures_by
+from goldleaf.datasets.dataset import Selection
+from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.workers import Progress
+from goldleaf.errors import GoldleafError
+from goldleaf.scoring.rules import Rules
+
+if TYPE_CHECKING:
+    import pyarrow
+
+SIGNIFICANCE = 0.05
+_PAGE_BANDS = {"1": 1, "2-5": 5, "6-20": 20, "21-100": 100, "over 100": float("inf")}
+
+
+@dataclass(frozen=True)
+class Pair(Paired):
+    """Two systems, `a` scoring at least as well as `b`. `p` is corrected for all the pairs on the board."""
+
+    a: str
+    b: str
+    p_uncorrected: float
+
+    @property
+    def significant(self) -> bool:
+        return self.p < SIGNIFICANCE
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"a": self.a, "b": self.b, **super().to_dict(), "significant": self.significant}
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A system's place on the board."""
+
+    grade: Grade
+    rank: tuple[int, int]
+    """The best and the worst rank that the significant differences allow."""
+
+    @property
+    def name(self) -> str:
+        return self.grade.name
+
+    @property
+    def accuracy(self) -> float:
+        return self.grade.accuracy
+
+    @cached_property
+    def pages(self) -> dict[str, Summary]:
+        """Summaries by the documents' length, shortest first. One of unknown length is in none."""
+        found = self.grade.slices(_page_band)
+        return {band: found[band] for band in _PAGE_BANDS if band in found}
+
+    def slices(self, slicing: str) -> dict[str, Summary]:
+        """The summaries by "suite", "tag" or "pages"."""
+        return {"suite": self.grade.suites, "tag": self.grade.tags, "pages": self.pages}[slicing]
+
+    @property
+    def tendency(self) -> str:
+        """How it tends to fail: each way that costs it a quarter or more of its lost points, worst first."""
+        coverage = self.grade.coverage
+        lost = {verdict: coverage * (rate or 0) for verdict, rate in self.grade.verdict_rates.items()}
+        ways = {
+            "fails": 1 - coverage,
+            "omits": lost["unfound"],
+            "misreads": lost["misread"],
+            "invents": lost["invented_item"] + lost["fabricated"] + lost["invented_field"],
+        }
+        chief = [way for way, cost in ways.items() if cost and cost >= sum(ways.values()) / 4]
+        return ", ".join(sorted(chief, key=lambda way: -ways[way])) or "no errors"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "rank": list(self.rank),
+            **self.grade.figures(),
+            "tendency": self.tendency,
+            **figures_by(suites=self.grade.suites, tags=self.grade.tags, pages=self.pages),
+        }
+
+    def to_row(self) -> dict[str, Any]:
+        """The figures of the whole data set, with a column for each number."""
+        figures = self.grade.figures()
+        low, high = figures.pop("interval")
+        rates = {f"{verdict}_rate": rate for verdict, rate in figures.pop("verdict_rates").items()}
+        return {
+            "name": self.name,
+            "rank_best": self.rank[0],
+            "rank_worst": self.rank[1],
+            "accuracy": figures.pop("accuracy"),
+            "accuracy_low": low,
+            "accuracy_high": high,
+            **figures,
+            **rates,
+            "tendency": self.tendency,
+            "signature": self.grade.signature,
+        }
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    """Systems, best first, and every pair of them in that order."""
+
+    systems: list[Standing]
+    pairs: list[Pair]
+
+    @classmethod
+    def of(cls, grades: Iterable[Grade]) -> "Leaderboard":
+        """Rank the grades that one `Bench.grade` returned."""
+        ranked = sorted(grades, key=lambda grade: (-grade.accuracy, grade.name))
+        pairs = _pairs(ranked)
+        settled = [pair for pair in pairs if pair.significant]
+        systems = []
+        for grade in ranked:
+            better = sum(pair.b == grade.name for pair in settled)
+            worse = sum(pair.a == grade.name for pair in settled)
+            systems.append(Standing(grade, (1 + better, len(ranked) - worse)))
+        return cls(systems, pairs)
+
+    @property
+    def signature(self) -> str:
+        return self.systems[0].grade.signature
+
+    @property
+    def dataset(self) -> str:
+        return self.systems[0].grade.dataset.name
+
+    @property
+    def documents(self) -> int:
+        return self.systems[0].grade.documents
+
+    @property
+    def warnings(self) -> list[str]:
+        return all_warnings(system.grade for system in self.systems)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `goldleaf leaderboard --json` prints."""
+        return {
+            "dataset": self.dataset,
+            "signature": self.signature,
+            "documents": self.documents,
+            "systems": [system.to_dict() for system in self.systems],
+            "pairs": [pair.to_dict() for pair in self.pairs],
+            "warnings": self.warnings,
+        }
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """A row for each system."""
+        from goldleaf.analysis.tables import rows_table
+
+        return rows_table(system.to_row() for system in self.systems)
+
+    def _repr_html_(self) -> str:
+        names = ("accuracy", "interval", "precision", "recall", "coverage")
+        rows = [
+            (rank_text(each.rank), each.name, *(getattr(each.grade, name) for name in names), each.tendency)
+            for each in self.systems
+        ]
+        caption = " ".join([f"{self.dataset} ({self.signature})", *self.warnings])
+        return html_table(caption, ("rank", "system", *names, "tendency"), rows)
+
+
+def leaderboard(
+    systems: Iterable[Any] | Mapping[str, Any],
+    dataset: Any = None,
+    rules: StrPath | Rules = "standard",
+    *,
+    selection: Selection | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+) -> Leaderboard:
+    """Grade systems on the same documents, and rank them with intervals and corrected paired tests.
+
+    `systems` lists whatever `grade` takes as predictions, or maps a name to each. The order in which they
+    are given changes nothing. The other arguments are `grade`'s.
+    """
+    names = [str(name) for name in systems] if isinstance(systems, Mapping) else None
+    if isinstance(systems, str | PathLike):
+        systems = [systems]
+    listed = list(systems.values() if isinstance(systems, Mapping) else systems)
+    if not listed:
+        raise GoldleafError("A leaderboard needs at least one system.")
+    bench = Bench.open(listed, dataset, rules, selection, names)
+    return Leaderboard.of(bench.grade(pages=True, workers=workers, cluster=cluster, progress=progress))
+
+
+def rank_text(rank: tuple[int, int]) -> str:
+    """`1`, or `2–4`."""
+    return "–".join(map(str, dict.fromkeys(rank)))
+
+
+def _pairs(ranked: Sequence[Grade]) -> list[Pair]:
+    scores = np.array([[document.accuracy for document in grade.per_document] for grade in ranked])
+    indices = list(combinations(range(len(ranked)), 2))
+    tests = paired_all([scores[a] - scores[b] for a, b in indices]) if indices else []
+    return [
+        Pair(**vars(replace(test, p=p)), a=ranked[a].name, b=ranked[b].name, p_uncorrected=test.p)
+        for (a, b), test, p in zip(indices, tests, holm([test.p for test in tests]), strict=True)
+    ]
+
+
+def _page_band(document: DocumentGrade) -> list[str]:
+    return [band for band, most in _PAGE_BANDS.items() if document.pages and document.pages <= most][:1]

@@ -1,0 +1,56 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import options
+from goldleaf.cli.output import print_json, print_warnings, progress
+from goldleaf.cli.startup import prepare_to_score
+
+
+def grade(
+    system: options.SystemArgument,
+    dataset: options.DatasetOption = None,
+    rules: options.RulesOption = "standard",
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", metavar="DIR", help="Write summary.json, scores.parquet and verdicts.parquet."),
+    ] = None,
+    variants: Annotated[
+        bool, typer.Option("--variants", help="Also grade the distorted copies, apart from the headline.")
+    ] = False,
+    json: options.JsonOption = False,
+    suite: options.SuiteOption = None,
+    tag: options.TagOption = None,
+    limit: options.LimitOption = None,
+    sample: options.SampleOption = None,
+    seed: options.SeedOption = 0,
+    workers: options.WorkersOption = None,
+    cluster: options.ClusterOption = None,
+) -> None:
+    """Score a system's predictions on a data set."""
+    prepare_to_score()
+    from goldleaf.analysis import grading
+
+    with progress("Grading") as report:
+        result = grading.grade(
+            system,
+            dataset,
+            rules,
+            out=out,
+            variants=variants,
+            selection=options.selection_of(suite, tag, limit, sample, seed),
+            workers=workers,
+            cluster=cluster,
+            progress=report,
+        )
+    if json:
+        print_json(result.to_dict())
+    else:
+        from goldleaf.reports.terminal.console import print_note
+        from goldleaf.reports.terminal.grade import print_grade
+
+        print_grade(result)
+        if out:
+            print_note(f"Wrote summary.json, scores.parquet and verdicts.parquet in {out}")
+    print_warnings(result.warnings)

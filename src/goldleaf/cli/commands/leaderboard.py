@@ -1,0 +1,74 @@
+from enum import StrEnum
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import options
+from goldleaf.cli.output import Destination, print_warnings, progress
+from goldleaf.cli.startup import prepare_to_score
+
+
+class Format(StrEnum):
+    terminal = "terminal"
+    json = "json"
+    markdown = "markdown"
+    csv = "csv"
+    latex = "latex"
+
+
+class Slicing(StrEnum):
+    suite = "suite"
+    tag = "tag"
+    pages = "pages"
+
+
+def leaderboard(
+    systems: options.SystemsArgument,
+    dataset: options.DatasetOption = None,
+    rules: options.RulesOption = "standard",
+    by: Annotated[
+        list[Slicing] | None,
+        typer.Option(
+            "--by", help="Give accuracy by this. Repeatable. By default, by suite if there are several."
+        ),
+    ] = None,
+    format: Annotated[Format | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
+    out: options.OutFileOption = None,
+    json: options.JsonOption = False,
+    suite: options.SuiteOption = None,
+    tag: options.TagOption = None,
+    limit: options.LimitOption = None,
+    sample: options.SampleOption = None,
+    seed: options.SeedOption = 0,
+    workers: options.WorkersOption = None,
+    cluster: options.ClusterOption = None,
+) -> None:
+    """Rank systems, with intervals and tests of which gaps are real."""
+    prepare_to_score()
+    from goldleaf.analysis.bench import Bench
+    from goldleaf.analysis.leaderboard import Leaderboard
+    from goldleaf.reports import leaderboard as render
+
+    destination = Destination.of(format, out, json, list(Format))
+    bench = Bench.open(systems, dataset, rules, options.selection_of(suite, tag, limit, sample, seed))
+    if out:
+        bench.refuse_inputs(out, rules)
+    with progress("Grading") as report:
+        board = Leaderboard.of(bench.grade(pages=True, workers=workers, cluster=cluster, progress=report))
+
+    first = board.systems[0]
+    slicings = list(dict.fromkeys(by or ([Slicing.suite] if len(first.grade.suites) > 1 else [])))
+    renderers = {"markdown": render.markdown, "csv": render.csv, "latex": render.latex}
+    if destination.deliver(
+        board.to_dict, {name: partial(each, board, slicings) for name, each in renderers.items()}
+    ):
+        from goldleaf.reports.terminal.leaderboard import print_leaderboard
+
+        print_leaderboard(board, slicings)
+    empty = [
+        f"--by {each} adds nothing: no document has that recorded."
+        for each in slicings
+        if not first.slices(each)
+    ]
+    print_warnings([*board.warnings, *empty])

@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli.options import JsonOption, RulesOption
+from goldleaf.cli.output import print_json
+from goldleaf.cli.startup import prepare_to_score
+from goldleaf.errors import GoldleafError, PredictionError
+
+
+def score(
+    pred: Annotated[Path, typer.Option("--pred", metavar="FILE", help="The prediction, as JSON.")],
+    gold: Annotated[Path, typer.Option("--gold", metavar="FILE", help="The right answer, as JSON.")],
+    schema: Annotated[
+        Path | None, typer.Option("--schema", metavar="FILE", help="The JSON Schema that was asked for.")
+    ] = None,
+    rules: RulesOption = "standard",
+    details: Annotated[bool, typer.Option("--details", help="List every value's verdict, and why.")] = False,
+    json: JsonOption = False,
+) -> None:
+    """Score one prediction against its gold."""
+    prepare_to_score()
+    from goldleaf.datasets.files import load_rules, parse_prediction, read_bytes, read_json, usable_schema
+    from goldleaf.scoring import scorer
+    from goldleaf.scoring.schema import schema_fields, value_fields
+
+    rule_set, truth = load_rules(rules), read_json(gold)
+    asked, schema_notes = usable_schema(read_json(schema), schema) if schema else (None, ())
+    answer, answer_notes = parse_prediction(read_bytes(pred), pred)
+    if rule_set.patterns:
+        rule_set.check_patterns([*value_fields(truth), *schema_fields(asked or {})])
+    try:
+        result = scorer.score(answer, truth, asked, rule_set)
+    except GoldleafError as error:
+        raise GoldleafError(f"{pred if isinstance(error, PredictionError) else gold}: {error}") from None
+    notes = [*schema_notes, *answer_notes, *result.notes]
+    if json:
+        print_json(result.to_dict(details=details) | {"notes": notes})
+    else:
+        from goldleaf.reports.terminal.score import print_score
+
+        print_score(result, notes, details)

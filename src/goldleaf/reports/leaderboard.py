@@ -1,0 +1,121 @@
+"""A leaderboard's tables, and the Markdown, LaTeX and CSV that publish them."""
+
+from collections.abc import Callable, Sequence
+
+from goldleaf.analysis.leaderboard import SIGNIFICANCE, Leaderboard, Pair, Standing, rank_text
+from goldleaf.reports.sheets import Sheet, csv_table, latex_table, markdown_table, markdown_text
+from goldleaf.reports.text import UNDEFINED, amount, counted, p_value, percent, points, points_span, span
+from goldleaf.scoring.verdicts import VERDICTS
+
+RANK_NOTE = (
+    "A rank is the range of places that the significant differences allow "
+    f"(paired permutation tests, Holm-corrected, p < {SIGNIFICANCE})."
+)
+_SLICE_TITLES = {"suite": "By suite", "tag": "By tag", "pages": "By page count"}
+
+
+def ranks_sheet(board: Leaderboard) -> Sheet:
+    rows = [
+        [
+            rank_text(system.rank),
+            system.name,
+            percent(system.accuracy, ""),
+            span(system.grade.interval),
+            *(percent(getattr(system.grade, name), "") for name in ("precision", "recall", "coverage")),
+        ]
+        for system in board.systems
+    ]
+    header = ["Rank", "System", "Accuracy", "95% interval", "Precision", "Recall", "Coverage"]
+    aside = f"{counted(len(rows), 'system')} on {counted(board.documents, 'document')}, in percent"
+    return Sheet(board.dataset, aside, header, rows, words=(0, 1))
+
+
+def verdicts_sheet(board: Leaderboard) -> Sheet:
+    header = ["System", *(verdict.replace("_", " ").capitalize() for verdict in VERDICTS)]
+    rows = [
+        [system.name, *(percent(rate, "") for rate in system.grade.verdict_rates.values())]
+        for system in board.systems
+    ]
+    return Sheet("Verdicts", "mean share of a scored document", header, rows)
+
+
+def profile_sheet(board: Leaderboard) -> Sheet:
+    """The stricter measures, and cost and latency. A column that no system has is left out."""
+    cells: dict[str, Callable[[Standing], str]] = {
+        "System": lambda system: system.name,
+        "Tendency": lambda system: system.tendency,
+        "Suite mean": lambda system: percent(system.grade.suite_accuracy, ""),
+        "Whole rows": lambda system: percent(system.grade.row_accuracy, ""),
+        "Whole docs": lambda system: percent(system.grade.document_accuracy, ""),
+        "Cost/page": lambda system: amount(system.grade.cost_per_page, system.grade.cost_unit),
+        "Median time": lambda system: amount(system.grade.latency_p50, "s"),
+        "p95 time": lambda system: amount(system.grade.latency_p95, "s"),
+    }
+    if len(board.systems[0].grade.suites) == 1:
+        del cells["Suite mean"]
+    columns = {title: [cell(system) for system in board.systems] for title, cell in cells.items()}
+    known = {title: column for title, column in columns.items() if set(column) != {UNDEFINED}}
+    rows = list(zip(*known.values(), strict=True))
+    return Sheet("Profile", "how each tends to fail, and how much is wholly right", list(known), rows, (0, 1))
+
+
+def slice_sheets(board: Leaderboard, slicings: Sequence[str]) -> list[Sheet]:
+    """A sheet for each of these slicings that has any slices."""
+    return [
+        Sheet(
+            _SLICE_TITLES[slicing],
+            "accuracy, with the number of documents in brackets",
+            ["System", *(f"{label} ({summary.documents:,})" for label, summary in slices.items())],
+            [
+                [system.name, *(percent(each.accuracy, "") for each in system.slices(slicing).values())]
+                for system in board.systems
+            ],
+        )
+        for slicing in slicings
+        if (slices := board.systems[0].slices(slicing))
+    ]
+
+
+def pairs_sheet(pairs: Sequence[Pair]) -> Sheet:
+    rows = [
+        [
+            *(pair.a, pair.b, points(pair.difference), points_span(pair.interval)),
+            p_value(pair.p) + ("*" if pair.significant else " "),
+            f"{pair.wins}/{pair.ties}/{pair.losses}",
+        ]
+        for pair in pairs
+    ]
+    header = ["System", "Against", "Lead", "95% interval", "p ", "W/T/L"]
+    return Sheet("Pairs", "lead in points; * is significant; documents won, tied, lost", header, rows, (0, 1))
+
+
+def markdown(board: Leaderboard, slicings: Sequence[str] = ()) -> str:
+    parts = [
+        f"### {markdown_text(sheet.title)}\n\n{markdown_text(sheet.aside[0].upper() + sheet.aside[1:])}.\n\n"
+        + markdown_table(sheet)
+        for sheet in _sheets(board, slicings)
+    ]
+    parts.insert(1, markdown_text(RANK_NOTE))
+    return (
+        "\n\n".join([*parts, *map(markdown_text, [f"Signature: {board.signature}", *board.warnings])]) + "\n"
+    )
+
+
+def latex(board: Leaderboard, slicings: Sequence[str] = ()) -> str:
+    ranks, *others = _sheets(board, slicings)
+    ranks = ranks._replace(aside=f"{ranks.aside}. {RANK_NOTE} Signature: {board.signature}")
+    return "\n\n".join(["% Needs \\usepackage{booktabs}", *map(latex_table, [ranks, *others])]) + "\n"
+
+
+def csv(board: Leaderboard, slicings: Sequence[str] = ()) -> str:
+    """A row for each system, with ratios from 0 to 1, and a column for the accuracy of each slice."""
+    return csv_table(
+        system.to_row()
+        | {f"{by}:{label}": each.accuracy for by in slicings for label, each in system.slices(by).items()}
+        for system in board.systems
+    )
+
+
+def _sheets(board: Leaderboard, slicings: Sequence[str]) -> list[Sheet]:
+    sheets = [ranks_sheet(board), verdicts_sheet(board), profile_sheet(board), *slice_sheets(board, slicings)]
+    return [*sheets, pairs_sheet(board.pairs)] if board.pairs else sheets

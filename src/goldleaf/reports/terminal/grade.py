@@ -1,0 +1,97 @@
+"""One system's grade in the terminal."""
+
+from collections.abc import Mapping
+
+from goldleaf.analysis.result import Grade
+from goldleaf.analysis.summary import Summary
+from goldleaf.reports.sheets import Sheet
+from goldleaf.reports.terminal.console import console, print_heading, print_note, safe, table
+from goldleaf.reports.terminal.score import print_headline, print_verdicts
+from goldleaf.reports.terminal.sheets import print_sheet
+from goldleaf.reports.text import amount, counted, percent, span
+
+_MOST_DOCUMENTS = 5
+
+
+def print_grade(grade: Grade) -> None:
+    """The headline, where the points went, each slice, and the documents to look at. Not the warnings."""
+    print_heading(f"{grade.name} on {grade.dataset.name}", counted(grade.documents, "document"))
+    console.print()
+    print_headline(grade.accuracy, f"95% interval {span(grade.interval)}", _facts(grade))
+    print_heading("Verdicts", "mean share of a scored document")
+    print_verdicts(grade.verdict_rates)
+    if len(grade.suites) > 1:
+        _print_slices("Suite", f"the mean of their means is {percent(grade.suite_accuracy)}", grade.suites)
+    if grade.variants:
+        _print_slices("Variant", "distorted copies, which the headline leaves out", grade.variants)
+    _print_lowest(grade)
+    _print_failed(grade)
+    console.print()
+    print_note(f"Signature: {grade.signature}")
+
+
+def _facts(grade: Grade) -> list[tuple[str, str, str]]:
+    failed = f"{counted(grade.failed, 'document')} failed, and scored 0" if grade.failed else ""
+    facts = [
+        ("Coverage", percent(grade.coverage), failed),
+        ("Precision", percent(grade.precision), "mean of the scored documents" if grade.failed else ""),
+        ("Recall", percent(grade.recall), ""),
+        ("F1", percent(grade.f1), ""),
+        ("Whole documents", percent(grade.document_accuracy), "right in every value"),
+    ]
+    if grade.row_accuracy is not None:
+        facts.append(("Whole rows", percent(grade.row_accuracy), ""))
+    if grade.cost is not None:
+        a_page = "" if grade.cost_per_page is None else f"{amount(grade.cost_per_page)} a page"
+        facts.append(("Cost", amount(grade.cost, grade.cost_unit), a_page))
+    if grade.latency_p50 is not None:
+        slow = f"median; 95th percentile {amount(grade.latency_p95, 's')}"
+        facts.append(("Latency", amount(grade.latency_p50, "s"), slow))
+    return facts
+
+
+def _print_slices(kind: str, aside: str, slices: Mapping[str, Summary]) -> None:
+    rows = [
+        [
+            *(
+                label,
+                f"{each.documents:,}",
+                f"{each.failed:,}",
+                percent(each.accuracy, ""),
+                span(each.interval),
+            ),
+            *(percent(each.precision, ""), percent(each.recall, "")),
+        ]
+        for label, each in slices.items()
+    ]
+    header = [kind, "Documents", "Failed", "Accuracy", "95% interval", "Precision", "Recall"]
+    print_sheet(Sheet(f"{kind}s", aside, header, rows), {3: "bold"})
+
+
+def _print_lowest(grade: Grade) -> None:
+    flawed = [each for each in grade.per_document if each.scored and each.accuracy < 1]
+    rows = [
+        [
+            each.id,
+            percent(each.accuracy, ""),
+            *(f"{count:,}" for count in (counts.total, counts.misread, counts.unfound)),
+            f"{counts.invented_item + counts.fabricated + counts.invented_field:,}",
+        ]
+        for each in sorted(flawed, key=lambda each: each.accuracy)[:_MOST_DOCUMENTS]
+        for counts in [each.counts]
+    ]
+    if rows:
+        header = ["Document", "Accuracy", "Values", "Misread", "Unfound", "Invented"]
+        print_sheet(Sheet("Lowest scores", "`goldleaf explain` says why", header, rows), {1: "bold"})
+
+
+def _print_failed(grade: Grade) -> None:
+    failed = [each for each in grade.per_document if not each.scored]
+    if not failed:
+        return
+    shown = failed[: 2 * _MOST_DOCUMENTS]
+    print_heading("Failed", f"{len(shown)} of {len(failed):,}; --json lists all" if shown != failed else "")
+    reasons = table("Document", "Reason")
+    for each in shown:
+        reasons.add_row(safe(each.id), safe(each.error, "red", limit=400))
+    console.print(reasons)
