@@ -1,0 +1,77 @@
+"""Times of day under `standard`, alone or as part of a timestamp."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from goldleaf.scoring.values.lines import Layout, lazy_pattern
+
+# Hours from UTC. CST, IST and BST each name several zones, so they are not here.
+_ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3, "jst": 9}
+_ZONES |= {"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
+_HALF = r"[ap]\.? ?m\b\.?"
+_CLOCK = lazy_pattern(
+    rf"(?<![9:])(?P<hour>99?)(?=:99|h99|(?:\.99)? ?(?:{_HALF}|uhr)|[時时]99)"
+    r"(?:[:h.時时](?P<minute>99)分?(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?)?(?![9:])"
+    rf"(?: ?(?P<half>{_HALF})| ?(?:uhr|hrs|h)\b)?"
+    rf"(?: ?(?P<zone>{'|'.join(_ZONES)})\b)?"
+    r"(?: ?(?P<sign>[+-])(?P<hours>99|(?<=[a-z].)9)(?::?(?P<minutes>99))?(?![9:]))?"
+)
+NAMED_TIMES = {"noon": "T12:00:00", "12noon": "T12:00:00", "midnight": "T00:00:00", "12midnight": "T00:00:00"}
+
+
+class Clock(NamedTuple):
+    """Where a template has its time of day."""
+
+    layout: Layout  # to hhmmss, then the offset's hhmm, then the fraction of a second
+    half: str  # "a", "p" or ""
+    zone: int
+    sign: int
+
+    def read(self, texts: Sequence[str], days: Sequence[str | None] | None) -> list[str | None]:
+        """Keys for these times on those ISO days, in UTC, or for times alone. None for an impossible one."""
+        times = self.layout.apply(texts)
+        if days is None:
+            moments = [self._moment("2000-01-02", digits) for digits in times]
+            return [moment and moment[10:] for moment in moments]
+        moments = [day and self._moment(day, digits) for day, digits in zip(days, times, strict=True)]
+        return [moment and moment.removesuffix("T00:00:00") for moment in moments]
+
+    def _moment(self, day: str, digits: str) -> str | None:
+        hour = int(digits[:2])
+        if self.half and hour <= 12:
+            hour = hour % 12 + 12 * (self.half == "p")
+        elif self.half == "a" or (hour > 23 and digits[:6] != "240000") or digits[6:10] > "1400":
+            return None
+        if digits[2] > "5" or digits[4] > "5":
+            return None
+        offset = 60 * self.zone + self.sign * (60 * int(digits[6:8]) + int(digits[8:10]))
+        try:
+            moment = datetime.fromisoformat(day) + timedelta(0, 60 * (60 * hour + int(digits[2:4]) - offset))
+        except OverflowError:
+            return None
+        return f"{moment.isoformat()[:17]}{digits[4:6]}.{digits[10:]}".rstrip("0").rstrip(".")
+
+
+def find_clock(template: str) -> tuple[Clock | None, str]:
+    """The template's time of day, and the template with spaces in its place."""
+    if not (found := _CLOCK().search(template)):
+        return None, template
+    start, end = found.span()
+    if found["sign"] == "-" and not (found["second"] or found["zone"] or template[:start].endswith("9t")):
+        return None, template  # 09:00-10:00 is a range
+    parts = [two_digits(found, name) for name in ("hour", "minute", "second", "hours", "minutes")]
+    clock = Clock(
+        Layout(*(part for pair in parts for part in pair), range(*found.span("fraction"))),
+        half=(found["half"] or "")[:1],
+        zone=_ZONES.get(found["zone"], 0),
+        sign=-1 if found["sign"] == "-" else 1,
+    )
+    return clock, template[:start] + " " * (end - start) + template[end:]
+
+
+def two_digits(match: re.Match[str], name: str) -> tuple[str, range]:
+    """The parts of a Layout that pad a group to two digits."""
+    offsets = range(*match.span(name))
+    return "0" * (2 - len(offsets)), offsets

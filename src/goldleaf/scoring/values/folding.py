@@ -1,0 +1,94 @@
+"""The first step under `standard`: fold away case, width, invisible characters and styles of punctuation.
+
+Folded text has no ASCII capitals, no whitespace but the space, and only ASCII digits.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from goldleaf.scoring.values.lines import lazy_pattern
+
+_STYLES = {
+    "'": "`´‘’‚‛′‵‹›ʼʻʹ׳",
+    '"': "“”„‟″‶«»ʺ״〝〞〟「」『』",
+    "-": "−⁃➖",
+    "/": "⁄∕",
+    ".": "。٫",
+    ",": "、،٬",
+    ";": "؛",
+    "%": "٪",
+    "•": "◦▪▫‣●○■∙▶►▸◆➢➤\uf0b7\uf0a7",  # The last two are Word's bullets, as they come out of a PDF.
+    "i": "ı",  # Its capital is I, so it has to fold with i for Turkish to match in capitals.
+}
+_PLAIN_STYLE = {styled: plain for plain, styles in _STYLES.items() for styled in styles}
+# Invisible, although Unicode files them as marks or letters: joiners, fillers and variation selectors.
+_UNSEEN = lazy_pattern("[\u034f\u115f\u1160\u180b-\u180d\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
+_RAISED_AFTER_DIGIT = lazy_pattern("(?<=[0-9])(?:([⁰¹²³⁴-⁻])|([₀-₋])|[¼-¾⅐-⅟])")
+_LEAD = lazy_pattern(r"\n *+(?:• *+|[*·] ++|\[[0-9]{1,3}\] ++)(?=[^\n])")
+_QUOTED = lazy_pattern(r"""\n *+(?:"([^"\n]*[0-9])"|'([^'\n]*[0-9])') *+$""")
+_ASCII_CONTROLS = bytes(code for code in (*range(32), 127) if not chr(code).isspace())
+_ASCII_FOLD = bytes.maketrans(b"\t\v\f\r\x1c\x1d\x1e\x1f`", b"        '").lower()
+# Accents proper. Other marks, such as Thai and Indic vowel signs, spell the word.
+_ACCENTS = lazy_pattern("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u1ab0-\u1aff]")
+_STROKES = str.maketrans("øłđħŧ", "oldht")
+
+
+def fold(texts: Sequence[str]) -> list[str]:
+    return fold_lines(texts).split("\n")
+
+
+def fold_lines(texts: Sequence[str]) -> str:
+    """The folded texts, a line each."""
+    buffer = "\n".join(texts)
+    if buffer.count("\n") >= len(texts):
+        texts = [text.replace("\n", " ") for text in texts]
+        buffer = "\n".join(texts)
+    if buffer.isascii():
+        buffer = buffer.encode().translate(_ASCII_FOLD, _ASCII_CONTROLS).decode()
+    else:
+        buffer = _fold_unicode(buffer)
+    if "•" in buffer or "[" in buffer or "*" in buffer or "·" in buffer:
+        buffer = _LEAD().sub("\n", "\n" + buffer)[1:]
+    if '"' in buffer or "'" in buffer:
+        # A closing quote after a digit would otherwise pass for feet or inches.
+        buffer = _QUOTED().sub("\n\\1\\2", "\n" + buffer.replace("''", '"'))[1:]
+    return buffer
+
+
+def shows_nothing(text: str) -> bool:
+    """Whether the text is all whitespace and invisible characters."""
+    return all(_plain(char) in " \n" for char in text)
+
+
+def without_accents(text: str) -> str:
+    bare = _ACCENTS().sub("", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", bare).translate(_STROKES)
+
+
+def _fold_unicode(buffer: str) -> str:
+    buffer = _restyle(buffer)
+    if not unicodedata.is_normalized("NFKC", buffer):
+        apart = _RAISED_AFTER_DIGIT().sub(lambda m: ("^" if m[1] else "_" if m[2] else " ") + m[0], buffer)
+        buffer = _restyle(unicodedata.normalize("NFKC", apart))
+    # İ folds to an i with a second dot.
+    return unicodedata.normalize("NFC", buffer.casefold().replace("i\u0307", "i"))
+
+
+def _restyle(buffer: str) -> str:
+    for char in set(buffer):
+        if (plain := _plain(char)) != char:
+            buffer = buffer.replace(char, plain)
+    return buffer
+
+
+@lru_cache(maxsize=8192)
+def _plain(char: str) -> str:
+    if char.isspace():
+        return char if char == "\n" else " "
+    category = unicodedata.category(char)
+    if category in ("Cc", "Cf") or (category in ("Mn", "Lo") and _UNSEEN().match(char)):
+        return ""
+    if category == "Nd":
+        return str(unicodedata.decimal(char))
+    return "-" if category == "Pd" else _PLAIN_STYLE.get(char, char)

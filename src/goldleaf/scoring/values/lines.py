@@ -1,0 +1,65 @@
+"""Many strings as one buffer, a line each, so that a rule costs one call for a whole column.
+
+A string's *template* is the string with every digit as 9. Its *shape* also has every ASCII letter as `a` and
+every byte of another character as `x`. A column has few of either, so each is examined only once.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from string import ascii_letters, digits
+
+TEMPLATE = bytes.maketrans(digits.encode(), b"9" * 10)
+SHAPE = bytes.maketrans(
+    (digits + ascii_letters).encode() + bytes(range(128, 256)), b"9" * 10 + b"a" * 52 + b"x" * 128
+)
+
+
+def lazy_pattern(source: str, flags: int = re.MULTILINE) -> Callable[[], re.Pattern[str]]:
+    """A regular expression compiled on first use: most documents need few, and each takes a while."""
+    return cache(partial(re.compile, source, flags))
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogatepass")
+
+
+def outline(buffer: str, table: bytes) -> str:
+    """The buffer's TEMPLATE or SHAPE."""
+    return decode(encode(buffer).translate(table))
+
+
+def group_lines(lines: Sequence[str], positions: Sequence[int]) -> dict[str, list[int]]:
+    """The positions at which each distinct line stands."""
+    groups: dict[str, list[int]] = defaultdict(list)
+    for line, position in zip(lines, positions, strict=True):
+        groups[line].append(position)
+    return groups
+
+
+class Layout:
+    """Copies the digits of strings that share a template into a fixed pattern, such as YYYY-MM-DD.
+
+    Each part is literal text, or the offsets of the digits to copy.
+    """
+
+    __slots__ = ("_moves", "_pattern")
+
+    def __init__(self, *parts: str | Sequence[int]) -> None:
+        cells = [cell for part in parts for cell in part]
+        self._pattern = "".join(cell if isinstance(cell, str) else "0" for cell in cells).encode() + b"\n"
+        self._moves = [(target, cell) for target, cell in enumerate(cells) if isinstance(cell, int)]
+
+    def apply(self, texts: Sequence[str]) -> list[str]:
+        # One byte for each character, so that offsets hold.
+        source = "".join(texts).encode("ascii", "replace")
+        result = bytearray(self._pattern * len(texts))
+        source_width, width = len(texts[0]), len(self._pattern)
+        for target, offset in self._moves:
+            result[target::width] = source[offset::source_width]
+        return result.decode().splitlines()

@@ -1,0 +1,151 @@
+"""Numbers under `standard`: their keys, and the ways in which a string can spell one.
+
+A number of up to 15 digits has a float as its key, which is exact at that length and lets most JSON numbers be
+their own keys. A longer one has its plain decimal spelling.
+"""
+
+from collections.abc import Sequence
+from decimal import ROUND_HALF_EVEN, Context, Decimal
+from typing import NamedTuple
+
+from goldleaf.scoring.values.lines import lazy_pattern
+from goldleaf.scoring.values.marks import MARKS
+
+FLOAT_DIGITS = 15
+FRACTION_DIGITS = 7
+
+_PARTS = lazy_pattern(r"([^9]{0,16}?)((?:(?<![^\W\d])[.,])?9(?:[9.,' ]*9)?)(e[+-]?9{1,3})?([^9]{0,16})")
+_BODY = lazy_pattern(
+    r"(?:9*+|9{1,3}(?P<group>[.,' ])(?:(?:999(?P=group))*+|(?<!999.)(?:99(?P=group))++)999)"
+    r"(?:(?!(?P=group))(?P<point>[.,])9++)?"
+)
+_AFFIX = lazy_pattern(r"[-+()]|[^-+(). ]+\.?|\.")
+_SIGNS = {"#": False, "+#": False, "-#": True, "#-": True, "(#)": True, "(-#)": True, "-(#)": True}
+
+
+def plain(number: float) -> str:
+    """A finite JSON number in decimal digits, with no exponent, however long it is."""
+    return format(Decimal(repr(number) if isinstance(number, float) else number), "f")
+
+
+def round_fraction(whole: str, fraction: str) -> tuple[str, str]:
+    """The digits before and after the point, the latter rounded to 7 significant ones, half to even."""
+    fraction = fraction.rstrip("0")
+    zeros = len(fraction) - len(fraction.lstrip("0"))
+    return _round(whole, fraction, zeros + FRACTION_DIGITS)
+
+
+def _round(whole: str, fraction: str, places: int) -> tuple[str, str]:
+    if len(fraction) > places:
+        size = len(whole) + places + 1
+        context = Context(size, ROUND_HALF_EVEN, Emin=-size, Emax=size, traps=[])
+        rounded = context.quantize(Decimal(f"{whole}.{fraction}"), Decimal(f"1e-{places}"))
+        whole, _, fraction = format(rounded, "f").partition(".")
+    return whole, fraction.rstrip("0")
+
+
+def number_key(digits: str) -> float | str:
+    """The key of a decimal written with only digits, perhaps a minus, and perhaps a point."""
+    sign = "-" if digits[0] == "-" else ""
+    whole, _, fraction = digits.removeprefix("-").partition(".")
+    whole = whole.lstrip("0")
+    if 0 < len(whole) <= FLOAT_DIGITS - 3:
+        # In 3.0000000000000004 the fraction is nothing but noise, so its significant digits must go too.
+        whole, fraction = _round(whole, fraction, FLOAT_DIGITS - len(whole))
+    whole, fraction = round_fraction(whole, fraction)
+    whole = whole.lstrip("0")
+    spelt = f"{sign}{whole or 0}.{fraction}".rstrip(".")
+    return float(spelt) + 0.0 if len(whole) + len(fraction) <= FLOAT_DIGITS else spelt
+
+
+class NumberForm(NamedTuple):
+    """How the strings of one template spell a number."""
+
+    body: slice  # the digits, with their group and decimal marks
+    group: str
+    point: str
+    either: bool  # as in 9,999 and 9.999: `group` may be the decimal mark instead
+    negative: bool
+    mark: str | None
+    exponent: slice | None
+    like_code: bool  # as in 9e9 and cad-9999: a number only where numbers are expected
+    whole_digits: int
+    short: bool  # too few digits for rounding to change it
+
+    def shown_points(self, texts: Sequence[str]) -> str:
+        """The decimal mark that these strings prove, if any."""
+        if self.either and self.whole_digits == 4 and any(text[self.body.start] == "0" for text in texts):
+            return self.group
+        return self.point
+
+    def read(self, texts: Sequence[str], decimal_mark: str, expected: bool) -> Sequence[float | str | None]:
+        """Each text's number key, or None for an identifier such as 02000 where no number is `expected`."""
+        if self.like_code and not expected:
+            return [None] * len(texts)
+        span = self.body
+        buffer = "\n".join([text[span] for text in texts])
+        if self.either and self.group == decimal_mark:
+            buffer = buffer.replace(self.group, ".")
+        elif self.group:
+            if self.either:
+                buffer = ("\n" + buffer).replace("\n0" + self.group, "\n0_")[1:]
+            buffer = buffer.replace(self.group, "").replace("_", ".")
+        bodies = buffer.replace(",", ".").split("\n")
+        spelt = ["-" + body for body in bodies] if self.negative else bodies
+        if self.exponent:
+            spelt = [format(Decimal(a + b[self.exponent]), "f") for a, b in zip(spelt, texts, strict=True)]
+        keys: list[float | str | None] = list(map(float if self.short else number_key, spelt))
+        if not expected and self.whole_digits > 1 and (buffer[0] == "0" or "\n0" in buffer):
+            keys = [None if b[0] == "0" and b[1] != "." else key for b, key in zip(bodies, keys, strict=True)]
+        return keys
+
+
+def number_form(template: str) -> NumberForm | None:
+    """The form of a template that is wholly a number."""
+    if not (parts := _PARTS().fullmatch(template)):
+        return None
+    before, digits, exponent, after = parts.groups()
+    # 9.999 is tried as a group first, to learn that it could be one.
+    either = 5 <= len(digits) <= 7 and digits.lstrip("9") in (".999", ",999")
+    body, affixes = _BODY().fullmatch(digits), _read_affixes(before, after)
+    if not body or not affixes:
+        return None
+    group, point = (digits[-4], "") if either else (body["group"] or "", body["point"] or "")
+    whole, _, fraction = digits.partition(point) if point else (digits, "", "")
+    whole_digits = whole.count("9")
+    hyphenated = before[:-1].strip().isalpha() and before[-2:-1].isalpha() and before[-1] == "-"
+    return NumberForm(
+        body=slice(*parts.span(2)),
+        group=group,
+        point=point,
+        either=either,
+        negative=affixes[0],
+        mark=affixes[1],
+        exponent=slice(*parts.span(3)) if exponent else None,
+        like_code=bool(exponent) or (hyphenated and not group and not point),
+        whole_digits=whole_digits,
+        short=not exponent and len(fraction) <= FRACTION_DIGITS and digits.count("9") <= FLOAT_DIGITS,
+    )
+
+
+def _read_affixes(before: str, after: str) -> tuple[bool, str | None] | None:
+    """Whether what stands around the digits makes them negative, and its mark; None if it says more."""
+    if after[:2] in (",-", ".-"):  # 100,- is a round hundred
+        after = after[2:].removeprefix("-")
+    signs, marks = "", []
+    for token in (*_AFFIX().findall(before), "9", *_AFFIX().findall(after.rstrip(" .,;:"))):
+        if token in "-+()9":
+            signs += token.replace("9", "#")
+        elif mark := MARKS.get(token.removesuffix(".")):
+            marks.append((token.isalpha() and token == mark, mark))
+        elif token[-1] == "$" and token[:-1] == MARKS.get(token[:-1]):  # usd$
+            marks.append((True, token[:-1]))
+        else:
+            return None
+    if signs.replace("()", "") != signs or (negative := _SIGNS.get(signs)) is None:
+        return None
+    marks.sort()
+    # A code may say which currency a sign stands for, as in "$5 CAD".
+    if len(marks) > 2 or (len(marks) == 2 and (marks[0][0] or not marks[1][0] or marks[0][1] == "%")):
+        return None
+    return negative, marks[-1][1] if marks else None

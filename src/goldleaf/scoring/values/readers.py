@@ -1,0 +1,66 @@
+"""The key function for a field, chosen by rule set and field settings."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from goldleaf.scoring.rules import FieldRule
+from goldleaf.scoring.values.dates import Order
+from goldleaf.scoring.values.folding import shows_nothing
+from goldleaf.scoring.values.interning import Key, Reader, Scalar
+from goldleaf.scoring.values.numbers import plain
+from goldleaf.scoring.values.omni import omni_key
+from goldleaf.scoring.values.standard import Field
+
+Base = Literal["standard", "omni"]
+
+
+def is_blank(value: Scalar, base: Base) -> bool:
+    """Whether a scalar states nothing: None or whitespace, and under `standard` NaN and invisible text."""
+    if isinstance(value, str):
+        text = value.strip()
+        return not text or (base == "standard" and not "!" <= text[0] <= "~" and shows_nothing(text))
+    return value is None or (value != value and base == "standard")
+
+
+class OmniField:
+    def __init__(self, texts: list[str], rule: FieldRule) -> None:
+        self._texts = texts
+        self._rule = rule
+
+    def keys(self) -> Sequence[Key]:
+        return [omni_key(text, self._rule.date_order == "dmy") for text in self._texts]
+
+    def json_number_key(self, number: float) -> Key:
+        return omni_key(number)
+
+
+class ExactField:
+    """Strings as they are. A JSON number is its plain digits, so that 5 and 5.0 are one value."""
+
+    def __init__(self, texts: list[str], base: Base) -> None:
+        self._texts = texts
+        self._base = base
+
+    def keys(self) -> Sequence[Key]:
+        return ["" if is_blank(text, self._base) else text for text in self._texts]
+
+    def json_number_key(self, number: float) -> Key:
+        if isinstance(number, float) and not math.isfinite(number):
+            return "" if is_blank(number, self._base) else str(number)
+        return plain(number or 0).removesuffix(".0")
+
+
+def make_reader(
+    base: Base,
+    rule: FieldRule,
+    order: Callable[[], Order],
+    texts: list[str],
+    gold_count: int,
+    gold_has_numbers: bool,
+) -> Reader:
+    if rule.read_as == "exact":
+        return ExactField(texts, base)
+    if base == "omni":
+        return OmniField(texts, rule)
+    return Field(texts, gold_count, gold_has_numbers, rule, order)

@@ -1,0 +1,234 @@
+"""Keys under `standard`: each string of a field is read as a date, else a number, else text."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from goldleaf.scoring.rules import FieldRule
+from goldleaf.scoring.values.clocks import NAMED_TIMES
+from goldleaf.scoring.values.dates import (
+    LONGEST_DATE,
+    DateForm,
+    Order,
+    RangeForm,
+    date_form,
+    is_real,
+    range_form,
+    real_days,
+    swapped,
+    usual_century,
+)
+from goldleaf.scoring.values.folding import fold_lines, without_accents
+from goldleaf.scoring.values.interning import Key
+from goldleaf.scoring.values.lines import SHAPE, TEMPLATE, group_lines, lazy_pattern, outline
+from goldleaf.scoring.values.marks import SHARED_SIGNS
+from goldleaf.scoring.values.numbers import NumberForm, number_form, number_key, plain
+from goldleaf.scoring.values.text import text_keys
+
+# Shapes that cannot be a number or a date: one number before two words, or beside a single letter.
+_ONLY_TEXT = lazy_pattern(r"9{1,4} a{4,}+ a[a .]*+|9{3,}+ a++ a[a .]*+|a-?9++a?|9++a|[^9]*+")
+_YES_NO: dict[Key, Key] = {"yes": "true", "no": "false"}
+
+
+class Forms(NamedTuple):
+    date: DateForm | RangeForm | None
+    number: NumberForm | None
+    digits: bool  # there are no letters, so that its text key may be a run of digits
+
+
+class Group(NamedTuple):
+    """The strings of a field that share a template which may be a date or a number."""
+
+    forms: Forms
+    positions: list[int]
+    texts: list[str]
+
+
+def _forms(template: str) -> Forms | None:
+    date, number = date_form(template) or range_form(template), number_form(template)
+    digits = not template.strip("9 .,:;-/()'\"+")
+    return Forms(date, number, digits) if date or number or digits else None
+
+
+_known_forms = lru_cache(maxsize=4096)(_forms)
+
+
+def typed_groups(buffer: str) -> list[Group]:
+    """The lines of a folded buffer that may be more than text."""
+    shapes = outline(buffer, SHAPE)
+    if "9" not in shapes:
+        return []
+    lines = shapes.split("\n")
+    only_text = _ONLY_TEXT().fullmatch
+    wanted = {shape for shape in set(lines) if not only_text(shape)}
+    if not wanted:
+        return []
+    texts = buffer.split("\n")
+    if "a" in shapes or "x" in shapes:
+        positions: Sequence[int] = [i for i, shape in enumerate(lines) if shape in wanted]
+        lines = outline("\n".join([texts[i] for i in positions]), TEMPLATE).split("\n")
+    else:
+        positions = range(len(lines))
+    return [
+        Group(forms, members, [texts[i] for i in members])
+        for template, members in group_lines(lines, positions).items()
+        if (forms := (_known_forms if len(template) <= LONGEST_DATE else _forms)(template))
+    ]
+
+
+class Field:
+    """The distinct strings of one field, gold's first, and the conventions that they show."""
+
+    def __init__(
+        self,
+        texts: Sequence[str],
+        gold_count: int,
+        gold_has_numbers: bool,
+        rule: FieldRule,
+        document_order: Callable[[], Order],
+    ) -> None:
+        self._gold_count = gold_count
+        self._expects_numbers = gold_has_numbers or rule.read_as == "number"
+        self._rule = rule
+        self._document_order = document_order
+        self._count = len(texts)
+        self._buffer = fold_lines(texts)
+        self._groups = typed_groups(self._buffer) if rule.read_as != "text" else []
+        self._centuries: dict[str, str] | None = None
+        self._marks: dict[str | None, str | None] | None = None
+
+    def keys(self) -> list[Key]:
+        """The key of each string; "" for a blank."""
+        if not self._count:
+            return []
+        if not self._groups:
+            return self._text_keys(self._buffer)
+        keys: list[Key | None] = [None] * self._count
+        for group in self._groups:
+            for position, key in zip(group.positions, self._read(group), strict=True):
+                keys[position] = key
+        if None in keys:
+            texts = self._buffer.split("\n")
+            others = iter(
+                self._text_keys("\n".join([t for t, k in zip(texts, keys, strict=True) if k is None]))
+            )
+            return [next(others) if key is None else key for key in keys]
+        return keys  # type: ignore[return-value]
+
+    def json_number_key(self, number: float) -> Key:
+        """The key of a JSON number; "" for NaN."""
+        if isinstance(number, float) and not math.isfinite(number):
+            return "" if math.isnan(number) else "infinity" if number > 0 else "Minfinity"
+        digits = plain(number)
+        if self._rule.read_as == "text":
+            return text_keys(digits)[0]
+        if 1e7 <= number < 1e8 and number % 1 == 0 and self.gold_has_dates():
+            day = f"{digits[:4]}-{digits[4:6]}-{digits[6:8]}"
+            if is_real(day):
+                return day
+        return number_key(digits)
+
+    def order(self) -> Order:
+        return self._rule.date_order or self._document_order()
+
+    def centuries(self) -> dict[str, str]:
+        if self._centuries is None:
+            days: set[str] = set()
+            for form, group in self._dates():
+                if form.is_day and not form.short_year and (texts := self._gold_texts(group)):
+                    read = form._replace(clock=None).read(texts, self)
+                    days.update(filter(None, read))
+            # Where gold has the same day in two centuries, the usual one comes last and wins.
+            self._centuries = {day[2:]: day for day in sorted(days, key=lambda d: (d == usual_century(d), d))}
+        return self._centuries
+
+    def gold_has_dates(self) -> bool:
+        return self._rule.read_as == "date" or self._has_dates(self._gold_texts)
+
+    def _has_dates(self, texts_of: Callable[[Group], list[str]]) -> bool:
+        return self._rule.read_as != "number" and any(
+            any(real_days(form.days(texts), swapped if form.either else None))
+            for form, group in self._dates()
+            if form.stated and (texts := texts_of(group))
+        )
+
+    def _dates(self) -> Iterator[tuple[DateForm, Group]]:
+        for group in self._groups:
+            if isinstance(form := group.forms.date, DateForm) and not form.doubtful:
+                yield form, group
+
+    def _gold_texts(self, group: Group) -> list[str]:
+        return [text for i, text in zip(group.positions, group.texts, strict=True) if i < self._gold_count]
+
+    def _read(self, group: Group) -> Sequence[Key | None]:
+        """The group's keys, each from the first reading that fits; None for text."""
+        date, number, digits = group.forms
+        keys: Sequence[Key | None] | None = None
+        if date and self._takes(date):
+            keys = date.read(group.texts, self)
+        if number and (keys is None or None in keys):
+            keys = _or_else(keys, self._numbers(number, group.texts))
+        if digits and (keys is None or None in keys):
+            keys = _or_else(keys, list(map(self._identifier, text_keys("\n".join(group.texts)))))
+        return keys or [None] * len(group.texts)
+
+    def _takes(self, form: DateForm | RangeForm) -> bool:
+        if isinstance(form, RangeForm) or not form.doubtful:
+            return self._rule.read_as != "number"
+        return self.gold_has_dates() or (form.either and self._has_dates(lambda group: group.texts))
+
+    def _numbers(self, form: NumberForm, texts: list[str]) -> Sequence[Key | None]:
+        keys = form.read(texts, self._decimal_mark() if form.either else ".", self._expects_numbers)
+        if self._marks is None:
+            self._marks = self._marks_kept()
+        if mark := self._marks.get(form.mark):
+            return [None if key is None else (key, mark) for key in keys]
+        return keys
+
+    def _identifier(self, key: str) -> Key:
+        """A text key that is a run of digits equals the bare number."""
+        digits = key.removeprefix("+")
+        if digits.isdigit() and (digits[0] != "0" or digits == "0" or self._expects_numbers):
+            return number_key(digits)
+        return key
+
+    def _decimal_mark(self) -> str:
+        if self._rule.decimal_mark:
+            return self._rule.decimal_mark
+        shown = {form.shown_points(group.texts) for group in self._groups if (form := group.forms.number)}
+        return "," if "," in shown and "." not in shown else "."
+
+    def _marks_kept(self) -> dict[str | None, str | None]:
+        """The mark that goes into the key for each one written. Gold's only mark goes without saying."""
+        written = [
+            (form.mark, g.positions[0]) for g in self._groups if (form := g.forms.number) and form.mark
+        ]
+        if not any(position < self._gold_count for _, position in written):
+            return {}
+        codes = {mark: mark for mark, _ in written}
+        for sign in codes.keys() & SHARED_SIGNS.keys():
+            codes[sign] = next((code for code in SHARED_SIGNS[sign] if code in codes), SHARED_SIGNS[sign][0])
+        in_gold = {codes[mark] for mark, position in written if position < self._gold_count}
+        return {mark: code for mark, code in codes.items() if in_gold != {code}}
+
+    def _text_keys(self, buffer: str) -> list[Key]:
+        if self._rule.ignore_accents and not buffer.isascii():
+            bare = without_accents(buffer).split("\n")
+            buffer = "\n".join([a if a.strip() else b for a, b in zip(bare, buffer.split("\n"), strict=True)])
+        keys: list[Key] = text_keys(buffer)  # type: ignore[assignment]
+        if self._rule.read_as == "text":
+            return keys
+        if "noon" in buffer or "midnight" in buffer:
+            keys = [NAMED_TIMES.get(key, key) for key in keys]  # type: ignore[arg-type]
+        if "true" in buffer or "false" in buffer:
+            gold = text_keys("\n".join(self._buffer.split("\n")[: self._gold_count]))
+            if "true" in gold or "false" in gold:
+                keys = [_YES_NO.get(key, key) for key in keys]
+        return keys
+
+
+def _or_else(keys: Sequence[Key | None] | None, others: Sequence[Key | None]) -> Sequence[Key | None]:
+    if keys is None:
+        return others
+    return [other if key is None else key for key, other in zip(keys, others, strict=True)]
