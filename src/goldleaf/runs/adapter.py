@@ -79,6 +79,8 @@ class FailureKind(enum.StrEnum):
     REFUSED = "refused"
     CUT_OFF = "cut_off"
     MALFORMED = "malformed"
+    TIMED_OUT = "timed_out"
+    """The deadline passed and the work was ended, so there is no job left to poll."""
 
 
 class Failure(Exception):
@@ -107,6 +109,8 @@ class Adapter(ABC):
     """Whether a run asks before it starts."""
     cpu_bound: ClassVar[bool] = False
     """Whether it computes in this interpreter, and so gains from processes and not from threads."""
+    concurrency: ClassVar[int | None] = None
+    """How many documents it is given at once, unless the user says. None leaves it to the runner."""
 
     def check(self) -> None:  # noqa: B027
         """Raise GoldleafError for a missing key, a missing extra or a bad option. Makes no call."""
@@ -129,6 +133,9 @@ class Adapter(ABC):
 
     def clean_up(self, task: Task, job: Job) -> None:  # noqa: B027
         """Delete what the vendor still holds. Called once the reply is stored."""
+
+    def cancel(self) -> None:  # noqa: B027
+        """End any local work that `submit` is waiting for. Called from another thread, on Ctrl-C."""
 
 
 def option(default: Any, help: str, *, affects_answer: bool = True) -> Any:

@@ -1,0 +1,55 @@
+"""The whole job: have a system answer a data set, then grade it."""
+
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from goldleaf.analysis.grading import Grade, grade
+from goldleaf.datasets.files import StrPath, load_rules
+from goldleaf.datasets.selection import Selection
+from goldleaf.runs.plan import Plan
+from goldleaf.runs.registry import Extractor
+from goldleaf.runs.runner import Watcher, open_dataset, run_system
+from goldleaf.runs.scheduler import Tally
+from goldleaf.runs.settings import BACKOFF, RETRIES, TIMEOUT, Settings
+from goldleaf.scoring.rules import Rules
+
+
+def run(
+    vendor: Extractor,
+    dataset: Any,
+    out: StrPath,
+    options: Mapping[str, Any] | None = None,
+    *,
+    rules: StrPath | Rules = "standard",
+    selection: Selection | None = None,
+    retry_failed: bool = False,
+    reread: bool = False,
+    max_cost: float | None = None,
+    concurrency: int | None = None,
+    timeout: float = TIMEOUT,
+    retries: int = RETRIES,
+    backoff: float = BACKOFF,
+    workers: int | None = None,
+    confirm: Callable[[Plan], bool] | None = None,
+    progress: Callable[[Tally], None] | None = None,
+    warn: Callable[[str], None] = warnings.warn,
+) -> Grade:
+    """Predict every document and variant into the run folder `out`, and grade it. Calling again resumes.
+
+    `vendor` is a name, with its `options`, or an `Adapter`, or a `function(document, schema)`. `dataset` is
+    anything that `load_dataset` takes, or None for that of the run at `out`.
+
+    `retry_failed` asks again for the documents that failed. `reread` makes no call, and reads the stored
+    replies afresh. `max_cost`, `concurrency`, `timeout`, `retries` and `backoff` are as `Settings` has them,
+    and `workers` is for grading.
+
+    Nothing asks before paid calls but `confirm`, which sees the plan and may return False. A run that cannot
+    finish (a bad key, `max_cost`, a full disk, a fault in the adapter) raises RunStopped, and is not graded.
+    """
+    settings = Settings(timeout, concurrency, max_cost, retries, backoff)
+    rules = load_rules(rules)
+    data = open_dataset(dataset, out, selection)
+    watcher = Watcher(confirm, progress, warn)
+    run_system(vendor, data, out, options, settings, watcher, retry_failed=retry_failed, reread=reread)
+    return grade(out, data, rules, workers=workers, variants=bool(data.variants))

@@ -1,0 +1,68 @@
+"""What `run` and `predict` share: their options, and the conditions under which a system is called."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated
+
+import typer
+
+from goldleaf.errors import GoldleafError
+
+PACE = "Pacing the calls"
+
+VendorArgument = Annotated[
+    str, typer.Argument(metavar="VENDOR", help="The system to call. `goldleaf vendors` lists them.")
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="An option of the vendor's. Repeatable."),
+]
+TimeoutOption = Annotated[
+    float, typer.Option("--timeout", metavar="SECONDS", help="A document's deadline.", rich_help_panel=PACE)
+]
+RetriesOption = Annotated[
+    int,
+    typer.Option(
+        "--retries", metavar="N", help="Resends in a row, where resending is safe.", rich_help_panel=PACE
+    ),
+]
+BackoffOption = Annotated[
+    float,
+    typer.Option(
+        "--backoff",
+        metavar="SECONDS",
+        help="The wait before the first resend. It doubles.",
+        rich_help_panel=PACE,
+    ),
+]
+
+
+def parse_options(settings: list[str] | None) -> dict[str, str]:
+    """The values of --set, by key. The last one given for a key counts."""
+    options = {}
+    for number, setting in enumerate(settings or (), 1):
+        key, equals, value = setting.partition("=")
+        if not (key.strip() and equals):
+            # It is not repeated, because it may be a key.
+            raise GoldleafError(f"--set number {number} is not KEY=VALUE. Write it as in --set mode=fast.")
+        options[key.strip()] = value
+    return options
+
+
+@contextmanager
+def calling_out() -> Iterator[None]:
+    """While plug-ins run, what they print goes to stderr, and SIGTERM stops as gently as Ctrl-C."""
+    sys.stdout.flush()
+    stdout, handler = os.dup(1), signal.signal(signal.SIGTERM, signal.default_int_handler)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(stdout, 1)
+        os.close(stdout)
+        signal.signal(signal.SIGTERM, handler)

@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import calling
+from goldleaf.cli.output import print_json, print_warnings
+from goldleaf.runs.settings import BACKOFF, RETRIES, TIMEOUT, Settings
+
+
+def predict(
+    vendor: calling.VendorArgument,
+    doc: Annotated[Path, typer.Option("--doc", metavar="FILE", help="A PDF or an image.")],
+    schema: Annotated[Path, typer.Option("--schema", metavar="FILE", help="The JSON Schema to fill.")],
+    set: calling.SetOption = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Print an object that also has the evidence, usage and notes.")
+    ] = False,
+    json: Annotated[
+        bool, typer.Option("--json", help="Leave out the notes. The output is always JSON.")
+    ] = False,
+    timeout: calling.TimeoutOption = TIMEOUT,
+    retries: calling.RetriesOption = RETRIES,
+    backoff: calling.BackoffOption = BACKOFF,
+) -> None:
+    """Have a system answer one document, and print its prediction."""
+    from goldleaf.runs.predict import predict_one
+
+    settings = Settings(timeout, retries=retries, backoff=backoff)
+    with calling.calling_out():
+        answer = predict_one(
+            vendor, doc, schema, calling.parse_options(set), settings, lambda text: print_warnings([text])
+        )
+    print_json({**vars(answer), "usage": vars(answer.usage)} if details else answer.prediction)
+    if not (json or details):
+        print_warnings(answer.notes)

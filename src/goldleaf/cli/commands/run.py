@@ -1,0 +1,95 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from goldleaf.cli import calling, options
+from goldleaf.cli.output import print_json, print_warnings
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.settings import BACKOFF, RETRIES, TIMEOUT
+
+if TYPE_CHECKING:
+    from goldleaf.runs.plan import Plan
+
+
+def run(
+    vendor: calling.VendorArgument,
+    out: Annotated[Path, typer.Option("--out", metavar="RUN", help="The run folder, to start or resume.")],
+    dataset: options.DatasetOption = None,
+    set: calling.SetOption = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Make paid calls without asking.")] = False,
+    max_cost: Annotated[
+        float | None,
+        typer.Option("--max-cost", metavar="AMOUNT", help="Stop at this spend, in the vendor's own unit."),
+    ] = None,
+    retry_failed: Annotated[
+        bool, typer.Option("--retry-failed", help="Ask again for the documents that failed.")
+    ] = False,
+    reread: Annotated[
+        bool, typer.Option("--reread", help="Read the stored replies afresh, with no call and no key.")
+    ] = False,
+    rules: options.RulesOption = "standard",
+    json: options.JsonOption = False,
+    suite: options.SuiteOption = None,
+    tag: options.TagOption = None,
+    limit: options.LimitOption = None,
+    sample: options.SampleOption = None,
+    seed: options.SeedOption = 0,
+    concurrency: Annotated[
+        int | None,
+        typer.Option("--concurrency", metavar="N", help="Documents at once.", rich_help_panel=calling.PACE),
+    ] = None,
+    timeout: calling.TimeoutOption = TIMEOUT,
+    retries: calling.RetriesOption = RETRIES,
+    backoff: calling.BackoffOption = BACKOFF,
+    workers: options.WorkersOption = None,
+) -> None:
+    """Have a system answer a data set, then grade it. The same command again resumes."""
+    from goldleaf.analysis import benchmark
+    from goldleaf.reports.terminal.console import print_warning
+    from goldleaf.reports.terminal.grade import print_grade
+    from goldleaf.reports.terminal.run import run_progress
+
+    try:
+        with calling.calling_out(), run_progress(vendor) as progress:
+            result = benchmark.run(
+                vendor,
+                dataset,
+                out,
+                calling.parse_options(set),
+                rules=rules,
+                selection=options.selection_of(suite, tag, limit, sample, seed),
+                retry_failed=retry_failed,
+                reread=reread,
+                max_cost=max_cost,
+                concurrency=concurrency,
+                timeout=timeout,
+                retries=retries,
+                backoff=backoff,
+                workers=workers,
+                confirm=lambda plan: _confirm(plan, yes, quiet=json),
+                progress=progress,
+                warn=print_warning,
+            )
+    except KeyboardInterrupt:
+        print_warning(f"Interrupted. Any answers so far are kept in {out}, and the same command resumes.")
+        raise
+    if json:
+        print_json(result.to_dict())
+    else:
+        print_grade(result)
+    print_warnings(result.warnings)
+
+
+def _confirm(plan: "Plan", yes: bool, quiet: bool) -> bool:
+    from goldleaf.reports.terminal.run import ask_to_send, print_plan
+
+    must_ask = plan.paid and bool(plan.to_send) and not yes
+    if must_ask or not quiet:
+        print_plan(plan)
+    if must_ask and not (sys.stdin and sys.stdin.isatty()):
+        raise GoldleafError(
+            f"Calls to {plan.vendor} are paid, and there is no terminal to ask on. Add --yes."
+        )
+    return not must_ask or ask_to_send(plan)

@@ -1,0 +1,28 @@
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import options
+from goldleaf.cli.calling import calling_out
+from goldleaf.cli.output import print_json
+
+
+def vendors(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Show this one in full.")] = None,
+    json: options.JsonOption = False,
+) -> None:
+    """List the systems that can be run, with their options and keys."""
+    from goldleaf.runs import registry
+
+    with calling_out():
+        found = registry.vendors(name)
+    if json:
+        print_json({"vendors": [vendor.to_dict() for vendor in found]})
+        return
+
+    from goldleaf.reports.terminal.vendors import print_vendor, print_vendors
+
+    if name is None:
+        print_vendors(found)
+    else:
+        print_vendor(found[0])

@@ -1,0 +1,232 @@
+"""One document's way from submit to answer.
+
+The order of the writes is what makes a run safe to kill: the intent before the submit, the job before
+the first poll, the reply before it is read, and the prediction before the record that calls it answered.
+"""
+
+import random
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.adapter import Answer, Failure, FailureKind, Job, Reply, Task
+from goldleaf.runs.faults import adapter_faults, describe_error
+from goldleaf.runs.isolation import Host
+from goldleaf.runs.plan import Item, Step, rewritten
+from goldleaf.runs.record import Attempt, Stage
+from goldleaf.runs.settings import Settings
+from goldleaf.runs.store import StorageError, Store
+
+# A poll that is garbled on its way says no more about the job than one that is dropped.
+_POLL_AGAIN = (FailureKind.BUSY, FailureKind.UNCERTAIN, FailureKind.MALFORMED)
+_INTERRUPTED = (
+    "The run was interrupted as it sent this document, so the vendor may have it and bill for it. "
+    "--retry-failed sends it again."
+)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What all the exchanges of a run share."""
+
+    host: Host
+    store: Store
+    settings: Settings
+    warn: Callable[[str], None]
+    stop_sending: threading.Event = field(default_factory=threading.Event)
+    stop_polling: threading.Event = field(default_factory=threading.Event)
+
+
+class Exchange:
+    """Takes an item as far as it will go. Its record tells how far that was."""
+
+    def __init__(self, context: Context, item: Item) -> None:
+        self._context, self._item, self._record = context, item, item.record
+        self._adapter, self._store, self._settings = context.host.adapter, context.store, context.settings
+        self._deadline = time.monotonic() + self._settings.timeout
+        self._sent_at: float | None = None
+        self._schemas: tuple[Any, Any] = (None, None)
+
+    def run(self) -> None:
+        """Raises GoldleafError for whatever should stop the whole run."""
+        step = self._item.step
+        if step == Step.GIVE_UP:
+            self._settle(Stage.INTERRUPTED, _INTERRUPTED)
+            return
+        outcome: Job | Reply | None = None
+        if step == Step.SUBMIT:
+            outcome = self._send()
+        else:
+            self._schemas = self._store.schemas(self._record.id)
+        if step == Step.POLL and self._attempt.job:
+            outcome = self._store.restored(self._attempt.job)
+        if isinstance(outcome, Job):
+            outcome = self._await(outcome)
+        if outcome is not None:
+            self._keep(outcome)
+        if outcome is not None or step == Step.READ:
+            self._read()
+
+    @property
+    def _attempt(self) -> Attempt:
+        return self._record.attempts[-1]
+
+    def _task(self, timeout: float) -> Task:
+        return Task(self._item.request.document, *self._schemas, timeout)
+
+    def _send(self) -> Job | Reply | None:
+        """Submit, and again for as long as the vendor surely has not taken it."""
+        request, record = self._item.request, self._record
+        if record.status == Stage.SENDING:
+            self._attempt.status = Stage.INTERRUPTED
+        record.document_sha256, record.schema_sha256 = request.document_sha256, request.schema_sha256
+        record.schema_inferred = request.schema_inferred
+        try:
+            self._schemas = (request.schema, rewritten(self._adapter, request.schema))
+        except Failure as failure:
+            self._begin_attempt()
+            self._fail(failure)
+            return None
+        self._store.save_schemas(record.id, *self._schemas)
+        patience = self._deadline
+        for tries in range(self._settings.retries + 1):
+            try:
+                return self._submit()
+            except Failure as failure:
+                self._fail(failure)
+                wait = self._backoff(tries, failure)
+                if failure.kind != FailureKind.BUSY or time.monotonic() + wait > patience:
+                    break
+            if tries < self._settings.retries:
+                self._context.stop_sending.wait(wait)
+        return None
+
+    def _submit(self) -> Job | Reply | None:
+        with self._context.host.submitter() as submit:
+            if self._context.stop_sending.is_set() or self._store.trouble:
+                return None
+            self._begin_attempt()
+            self._store.save_record(self._record)
+            if self._store.trouble:
+                self._record.attempts.pop()
+                self._store.save_record(self._record)
+                return None
+            # Time spent being turned away is not the system's working time.
+            self._sent_at = time.monotonic()
+            self._deadline = self._sent_at + self._settings.timeout
+            with adapter_faults("submit"):
+                outcome = _expect(submit(self._task(self._settings.timeout)), Job, Reply)
+        if isinstance(outcome, Job):
+            self._keep_job(outcome)
+        return outcome  # type: ignore[no-any-return]
+
+    def _begin_attempt(self) -> None:
+        self._record.attempts.append(Attempt(Stage.SENDING, datetime.now(UTC).isoformat(timespec="seconds")))
+        # One is there only if its record was deleted, and it must not pass for this attempt's.
+        self._store.folder.reply_file(self._record.id, len(self._record.attempts)).unlink(missing_ok=True)
+
+    def _keep_job(self, job: Job) -> None:
+        self._attempt.job = job
+        try:
+            self._settle(Stage.RUNNING)
+        except StorageError as error:
+            raise StorageError(f"{error} The job that could not be recorded is {job.id}.") from None
+
+    def _await(self, job: Job) -> Reply | None:
+        """Poll until the job ends. If it outlasts us, it stays recorded, and is never submitted again."""
+        began, backoff, failures = time.monotonic(), self._settings.backoff, 0
+        while (left := self._deadline - time.monotonic()) > 0:
+            try:
+                with adapter_faults("poll"):
+                    outcome = _expect(self._adapter.poll(self._task(left), job), Job, Reply)
+            except Failure as failure:
+                if failure.kind == FailureKind.ACCOUNT:
+                    raise GoldleafError(failure.message) from None
+                if failure.kind not in _POLL_AGAIN:
+                    self._fail(failure)
+                    self._clean_up()
+                    return None
+                if failures == self._settings.retries:
+                    self._leave(job, f"could not be polled ({failure})")
+                    return None
+                wait, failures = self._backoff(failures, failure), failures + 1
+            else:
+                if isinstance(outcome, Reply):
+                    return outcome
+                if outcome != job:
+                    self._keep_job(job := outcome)
+                # A tenth of the time so far keeps the latency true to a tenth, with few polls.
+                wait, failures = min(max((time.monotonic() - began) / 10, backoff / 5), backoff * 10), 0
+            if self._context.stop_polling.wait(min(wait, self._deadline - time.monotonic())):
+                return None
+        self._leave(job, f"had not finished after {self._settings.timeout:g} seconds")
+        return None
+
+    def _leave(self, job: Job, why: str) -> None:
+        self._settle(Stage.OVERDUE, f"Job {job.id} {why}. A run that is resumed polls it again.")
+
+    def _backoff(self, failures: int, failure: Failure) -> float:
+        """Jitter keeps documents that were turned away together from coming back together."""
+        own = self._settings.backoff * min(2.0 ** min(failures, 6), 60) * random.uniform(0.75, 1)
+        return max(own, failure.retry_after or 0)
+
+    def _keep(self, reply: Reply) -> None:
+        self._stop_clock()
+        self._store.save_reply(self._record, reply)
+        self._settle(Stage.REPLIED)
+        self._clean_up()
+
+    def _stop_clock(self) -> None:
+        if self._sent_at is not None and self._attempt.latency is None:
+            self._attempt.latency = round(time.monotonic() - self._sent_at, 4)
+
+    def _clean_up(self) -> None:
+        if self._attempt.job is None:
+            return
+        job = self._store.restored(self._attempt.job)
+        try:
+            self._adapter.clean_up(self._task(min(self._settings.timeout, 60)), job)
+        except Exception as error:  # The answer is safe by now, and nothing here is worth losing it for.
+            cause = error.message if isinstance(error, Failure) else describe_error(error)
+            self._context.warn(f"The vendor may still hold '{self._record.id}' (job {job.id}): {cause}")
+
+    def _read(self) -> None:
+        """Always from the stored reply, so that reading it again later gives the same."""
+        reply = self._store.reply(self._record)
+        try:
+            with adapter_faults("read"):
+                answer = _expect(self._adapter.read(self._task(self._settings.timeout), reply), Answer)
+        except Failure as failure:
+            self._fail(failure)
+            return
+        self._store.save_prediction(self._record.id, answer.prediction)
+        self._attempt.usage = answer.usage
+        self._record.evidence, self._record.notes = answer.evidence, list(answer.notes)
+        self._settle(Stage.ANSWERED)
+
+    def _fail(self, failure: Failure) -> None:
+        self._stop_clock()
+        self._attempt.usage = failure.usage or self._attempt.usage
+        self._record.evidence, self._record.notes = {}, []
+        if failure.kind == FailureKind.ACCOUNT:
+            self._context.stop_sending.set()
+        self._settle(FailureKind(failure.kind), failure.message)
+        self._store.folder.prediction_file(self._record.id).unlink(missing_ok=True)
+        if failure.kind == FailureKind.ACCOUNT:
+            raise GoldleafError(failure.message) from None
+
+    def _settle(self, status: Stage | FailureKind, error: str | None = None) -> None:
+        self._attempt.status = status
+        self._attempt.error = error and self._store.secrets.hide_in_message(error)
+        self._store.save_record(self._record)
+
+
+def _expect(result: Any, *kinds: type) -> Any:
+    if not isinstance(result, kinds):
+        names = " or ".join(kind.__name__ for kind in kinds)
+        raise GoldleafError(f"The adapter returned {type(result).__name__} where {names} is due. Mend it.")
+    return result

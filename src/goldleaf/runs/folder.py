@@ -1,0 +1,132 @@
+"""Where a run keeps things, and reading them back. `docs/run-folder.md` describes the format."""
+
+import hashlib
+import re
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from goldleaf.datasets.files import read_json
+from goldleaf.datasets.names import JSON, walk
+from goldleaf.datasets.selection import Selection
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.record import Record
+
+FORMAT = 1
+
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]|^(?:\.|~\$|__MACOSX|$)')
+_HASHED = re.compile(r"-[0-9a-f]{16}$")
+_LONGEST_STEM = 200
+
+
+def file_stem(id: str) -> str:
+    """The id itself if it makes a safe, visible file name. Otherwise its safe start, and a hash of it."""
+    data = id.encode(errors="surrogatepass")
+    if len(data) <= _LONGEST_STEM and not _UNSAFE.search(id):
+        return id
+    return f"{_UNSAFE.sub('_', id[:40])}-{hashlib.sha256(data).hexdigest()[:16]}"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """The content of `run.json`."""
+
+    vendor: str
+    options: dict[str, Any]
+    dataset: str
+    """`Dataset.source`."""
+    dataset_relative: str | None
+    """The data set's path from the run folder, for when the two are moved together."""
+    selection: Selection
+    goldleaf_version: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"tool": "goldleaf", "format": FORMAT, **asdict(self)}
+
+
+@dataclass(frozen=True, slots=True)
+class RunFolder:
+    """A run's files. Reading needs no lock, because each is written whole or not at all."""
+
+    path: Path
+
+    @property
+    def manifest_file(self) -> Path:
+        return self.path / "run.json"
+
+    def record_file(self, id: str) -> Path:
+        return self.path / "records" / f"{file_stem(id)}.json"
+
+    def prediction_file(self, id: str) -> Path:
+        return self.path / "predictions" / f"{file_stem(id)}.json"
+
+    def schema_file(self, id: str) -> Path:
+        return self.path / "schemas" / f"{file_stem(id)}.json"
+
+    def reply_file(self, id: str, attempt: int) -> Path:
+        """Attempts count from 1."""
+        return self.path / "replies" / f"{file_stem(id)}.{attempt}.json"
+
+    def manifest(self) -> Manifest | None:
+        """None if this is not a run of goldleaf's. Other tools keep a `run.json` too."""
+        file = self.manifest_file
+        if not file.is_file():
+            return None
+        try:
+            stored = read_json(file)
+        except GoldleafError:
+            if (self.path / "schemas").is_dir() and (self.path / "records").is_dir():
+                raise
+            return None
+        if not isinstance(stored, dict) or stored.get("tool") != "goldleaf":
+            return None
+        if stored.get("format") != FORMAT:
+            raise GoldleafError(
+                f"{self.path} is a run in format {stored.get('format')}, and this goldleaf reads format "
+                f"{FORMAT}. A newer goldleaf wrote it: upgrade to open it."
+            )
+        try:
+            return Manifest(
+                stored["vendor"],
+                dict(stored["options"]),
+                stored["dataset"],
+                stored["dataset_relative"],
+                Selection(**stored["selection"]),
+                stored["goldleaf_version"],
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise GoldleafError(f"{file} is damaged ({error!r}). Restore it from a copy.") from None
+
+    def dataset_source(self, manifest: Manifest) -> str | None:
+        """Where the run's data set is now. None if it was in memory, or is nowhere to be found."""
+        if manifest.dataset_relative is None:
+            return manifest.dataset or None
+        places = (Path(manifest.dataset), self.path / manifest.dataset_relative)
+        return next((str(place.resolve()) for place in places if place.exists()), None)
+
+    def record(self, id: str) -> Record | None:
+        file = self.record_file(id)
+        return _read_record(file) if file.exists() else None
+
+    def id_of(self, stem: str) -> str:
+        """Undo `file_stem`, as far as the records allow."""
+        if _HASHED.search(stem):
+            with suppress(GoldleafError):
+                return _read_record(self.path / "records" / f"{stem}.json").id
+        return stem
+
+    def records(self) -> dict[str, Record]:
+        """Every record, by id."""
+        found = (_read_record(Path(entry.path)) for entry in walk(self.path / "records", JSON, depth=0))
+        return {record.id: record for record in found}
+
+
+def _read_record(file: Path) -> Record:
+    advice = "Restore it from a copy, or delete it to have its document sent again."
+    try:
+        return Record.from_dict(read_json(file))
+    except GoldleafError as error:
+        raise GoldleafError(f"{error} {advice}") from None
+    except (KeyError, TypeError, ValueError) as error:
+        raise GoldleafError(f"{file} is damaged ({error!r}). {advice}") from None

@@ -1,0 +1,204 @@
+"""Running a `cpu_bound` adapter in processes of its own, so that a crash or a hang costs one document.
+
+A process pool would not do: it cannot end one task at a deadline, nor say which task killed a worker.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.adapter import Adapter, Failure, FailureKind, Job, Reply, Task
+from goldleaf.runs.faults import adapter_faults
+
+Submit = Callable[[Task], Job | Reply]
+
+# Unlike multiprocessing, this does not run the caller's script again, and so needs no `__main__` guard.
+_START = "import sys; sys.path[:] = sys.argv[1:]; from goldleaf.runs.isolation import serve; serve()"
+
+
+def kill_with_children(process: subprocess.Popen[bytes]) -> None:
+    """End a process that was started in a session of its own, and whatever it started."""
+    if process.returncode is None:
+        with suppress(ProcessLookupError, PermissionError):
+            if sys.platform == "win32":
+                process.kill()
+            else:
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def describe_exit(code: int) -> str:
+    """How a process ended, as a predicate: `exited with code 3`."""
+    return (
+        f"exited with code {code}"
+        if code >= 0
+        else f"was killed by signal {-code} ({signal.strsignal(-code)})"
+    )
+
+
+class Host:
+    """Where an adapter's `check` and `submit` run: on the caller's thread, or in a worker process."""
+
+    def __init__(self, adapter: Adapter) -> None:
+        self.adapter = adapter
+        self._pickled = _pickled(adapter) if adapter.cpu_bound else None
+        self._workers: list[_Worker] = []
+        self._idle: list[_Worker] = []
+        self._gate, self._closed = threading.Lock(), False
+
+    @property
+    def concurrency(self) -> int:
+        """How many documents to have under way if the user does not say."""
+        if self.adapter.concurrency:
+            return self.adapter.concurrency
+        if not self.adapter.cpu_bound:
+            return 4
+        if self._pickled is None:
+            return 1
+        return min(8, len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+
+    def check(self) -> None:
+        """Raise GoldleafError unless the adapter is ready. A worker checks itself as it starts."""
+        try:
+            with adapter_faults("check"), self.submitter():
+                if self._pickled is None:
+                    self.adapter.check()
+        except Failure as failure:
+            raise GoldleafError(failure.message) from None
+
+    @contextmanager
+    def submitter(self) -> Iterator[Submit]:
+        """A `submit` that is ready to work, so that no start-up is counted as latency."""
+        if self._pickled is None:
+            yield self.adapter.submit
+            return
+        with self._gate:
+            if self._closed:
+                raise GoldleafError("The run is closed.")
+            if fresh := not self._idle:
+                self._workers.append(_Worker())
+            worker = self._workers[-1] if fresh else self._idle.pop()
+        if fresh:
+            worker.start(self._pickled)
+        try:
+            yield worker.submit
+        finally:
+            if worker.process.poll() is None:
+                self._idle.append(worker)
+
+    def close(self) -> None:
+        """End all local work, finished or not."""
+        with self._gate:
+            self._closed = True
+        for worker in self._workers:
+            worker.close(gently=worker in self._idle)
+        self.adapter.cancel()
+
+
+def _pickled(adapter: Adapter) -> bytes | None:
+    """None for an adapter that no other process could rebuild, such as one defined in a notebook."""
+    if type(adapter).__module__ == "__main__":
+        return None
+    try:
+        return pickle.dumps(adapter)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return None
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # In a session of its own, Ctrl-C does not reach it, and so cannot pass for a crash.
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _START, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+
+    def start(self, pickled_adapter: bytes) -> None:
+        try:
+            self._ask(pickled_adapter)
+        except Failure as failure:
+            raise GoldleafError(f"The adapter could not start. {failure}") from None
+
+    def submit(self, task: Task) -> Job | Reply:
+        expired = threading.Event()
+
+        def expire() -> None:
+            expired.set()
+            kill_with_children(self.process)
+
+        timer = threading.Timer(task.timeout, expire)
+        timer.daemon = True
+        timer.start()
+        try:
+            result: Job | Reply = self._ask(task)
+        except Failure:
+            if not expired.is_set():
+                raise
+            raise Failure(FailureKind.TIMED_OUT, f"It was ended after {task.timeout:g} seconds.") from None
+        finally:
+            timer.cancel()
+            if expired.is_set():
+                self.process.wait()
+        return result
+
+    def close(self, gently: bool) -> None:
+        assert self.process.stdin and self.process.stdout
+        if gently:  # Let it flush its files and run its exit handlers.
+            with suppress(OSError, subprocess.TimeoutExpired):
+                self._send(None)
+                self.process.wait(2)
+        kill_with_children(self.process)
+        self.process.wait()
+        with suppress(OSError):
+            self.process.stdin.close()
+        self.process.stdout.close()
+
+    def _send(self, request: object) -> None:
+        assert self.process.stdin
+        pickle.dump(request, self.process.stdin)
+        self.process.stdin.flush()
+
+    def _ask(self, request: object) -> Any:
+        assert self.process.stdout
+        try:
+            self._send(request)
+            result = pickle.load(self.process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise Failure(FailureKind.FAILED, f"Its process {describe_exit(self.process.wait())}.") from None
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+
+def serve() -> None:
+    """A worker's life: take an adapter, check it, and submit each task that comes."""
+    requests, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # Whatever the adapter reads or prints must not cross the pipes.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+
+    def answer(method: str, work: Callable[..., object], *arguments: object) -> None:
+        try:
+            with adapter_faults(method):
+                data = pickle.dumps(work(*arguments))
+        except (Failure, GoldleafError) as error:
+            data = pickle.dumps(error)
+        results.write(data)
+        results.flush()
+
+    try:
+        adapter = pickle.loads(pickle.load(requests))
+        answer("check", adapter.check)
+        while task := pickle.load(requests):
+            answer("submit", adapter.submit, task)
+    except (EOFError, BrokenPipeError):  # The run was killed.
+        os._exit(1)

@@ -1,0 +1,210 @@
+"""What a run will do, worked out and checked before anything is sent."""
+
+import copy
+import enum
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from goldleaf.datasets.dataset import Dataset
+from goldleaf.datasets.document import Document
+from goldleaf.datasets.names import refuse_all, some
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.adapter import Adapter, Failure
+from goldleaf.runs.annotations import strip_annotations
+from goldleaf.runs.faults import adapter_faults
+from goldleaf.runs.folder import RunFolder
+from goldleaf.runs.record import TURNED_AWAY, Record, Stage
+
+
+class Step(enum.IntEnum):
+    """What a document needs next. What is already paid for comes first, because results expire."""
+
+    READ = enum.auto()
+    POLL = enum.auto()
+    GIVE_UP = enum.auto()
+    """Record that a paid submit was interrupted, rather than risk paying twice."""
+    SUBMIT = enum.auto()
+
+
+@dataclass(frozen=True)
+class Request:
+    """A document and a schema, as they are now."""
+
+    document: Path
+    schema: Any
+    document_sha256: str
+    schema_sha256: str
+    schema_inferred: bool = False
+
+    @classmethod
+    def of(cls, document: Path, schema: Any, inferred: bool = False) -> "Request":
+        schema = strip_annotations(schema)
+        try:
+            with document.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256")
+        except OSError as error:
+            raise GoldleafError(f"{document} cannot be read: {error.strerror}.") from None
+        schema_digest = hashlib.sha256(json.dumps(schema, sort_keys=True, default=str).encode())
+        return cls(document.absolute(), schema, digest.hexdigest(), schema_digest.hexdigest(), inferred)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A document that needs work."""
+
+    step: Step
+    record: Record
+    request: Request
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What is shown before a run starts."""
+
+    vendor: str
+    options: dict[str, Any]
+    """With secrets hidden."""
+    paid: bool
+    dataset: Dataset
+    out: Path
+    items: list[Item] = field(repr=False)
+    records: dict[str, Record] = field(repr=False)
+    """All that the folder holds already, selected or not."""
+    unsupported: dict[str, str]
+    """By id, why the system cannot take a document's schema. These fail without a call."""
+
+    @property
+    def settled(self) -> list[Record]:
+        """The records of the selected documents and variants that need no work."""
+        ids = {each.id for each in (*self.dataset.documents, *self.dataset.variants)}
+        ids -= {item.record.id for item in self.items}
+        return [record for id, record in self.records.items() if id in ids]
+
+    def count(self, step: Step) -> int:
+        return sum(item.step == step for item in self.items)
+
+    @cached_property
+    def to_send(self) -> list[Document]:
+        ids = (item.record.id for item in self.items if item.step == Step.SUBMIT)
+        return [self.dataset.get(id) for id in ids if id not in self.unsupported]
+
+    @cached_property
+    def pages(self) -> list[int | None]:
+        """The page count of each of `to_send`. None for a file that will not open."""
+        return [document.page_count() for document in self.to_send]
+
+
+def next_steps(
+    dataset: Dataset,
+    folder: RunFolder,
+    records: Mapping[str, Record],
+    *,
+    paid: bool,
+    retry_failed: bool,
+    reread: bool,
+) -> dict[str, Step | None]:
+    """For each document and variant, by id, what it needs. None if it needs nothing."""
+    return {
+        document.id: _step_to_reread(records.get(document.id), folder)
+        if reread
+        else _next_step(records.get(document.id), folder, paid, retry_failed)
+        for document in (*dataset.documents, *dataset.variants)
+    }
+
+
+def find_work(
+    dataset: Dataset, folder: RunFolder, records: Mapping[str, Record], steps: Mapping[str, Step | None]
+) -> list[Item]:
+    """The documents that need work, in the order in which to do it.
+
+    Refuses, all at once, the files that are missing, and then the documents or schemas that have changed.
+    """
+    items, faults, changed = [], [], []
+    for id, step in steps.items():
+        document, record = dataset.get(id), records.get(id)
+        if step is None and not (record and document.has_file):
+            continue
+        try:
+            request = Request.of(document.file(), document.task_schema(), document.schema() is None)
+        except GoldleafError as error:
+            faults.append(str(error))
+            continue
+        if record and record.sent:
+            changed += _changes(record, request)
+        if step is not None:
+            items.append(Item(step, record or new_record(document.id, request), request))
+    refuse_all(dataset.name, faults)
+    if changed:
+        raise GoldleafError(
+            f"{folder.path} cannot be resumed, because these have changed since they were sent: "
+            f"{some(changed)}. Restore them, or start a new run with another --out."
+        )
+    return sorted(items, key=lambda item: item.step)
+
+
+def new_record(id: str, request: Request) -> Record:
+    return Record(id, request.document_sha256, request.schema_sha256, request.schema_inferred)
+
+
+def find_unsupported(adapter: Adapter, items: Iterable[Item]) -> dict[str, str]:
+    """Try the adapter's rewriting on each schema that is to be sent, so that its faults cost nothing."""
+    reasons: dict[str, str | None] = {}
+    unsupported = {}
+    for item in items:
+        key = item.request.schema_sha256
+        if item.step == Step.SUBMIT and key not in reasons:
+            try:
+                rewritten(adapter, item.request.schema)
+                reasons[key] = None
+            except Failure as failure:
+                reasons[key] = failure.message
+        if item.step == Step.SUBMIT and (reason := reasons[key]):
+            unsupported[item.record.id] = reason
+    return unsupported
+
+
+def rewritten(adapter: Adapter, schema: Any) -> Any:
+    """The schema as it is sent. The adapter gets a copy, which it is free to change."""
+    with adapter_faults("rewrite"):
+        return adapter.rewrite(copy.deepcopy(schema))
+
+
+def _has_reply(record: Record, folder: RunFolder) -> bool:
+    return folder.reply_file(record.id, len(record.attempts)).exists()
+
+
+def _step_to_reread(record: Record | None, folder: RunFolder) -> Step | None:
+    return Step.READ if record and _has_reply(record, folder) else None
+
+
+def _next_step(record: Record | None, folder: RunFolder, paid: bool, retry_failed: bool) -> Step | None:
+    if record is None or record.status is None or record.status in TURNED_AWAY:
+        return Step.SUBMIT
+    if record.status == Stage.ANSWERED and folder.prediction_file(record.id).exists():
+        return None
+    if isinstance(record.status, Stage):
+        # The reply is written before the record that tells of it, so the file is what counts.
+        if _has_reply(record, folder):
+            return Step.READ
+        if record.attempts[-1].job:
+            return Step.POLL
+        if not paid:
+            return Step.SUBMIT
+        if record.status != Stage.INTERRUPTED and not retry_failed:
+            return Step.GIVE_UP
+    return Step.SUBMIT if retry_failed else None
+
+
+def _changes(record: Record, request: Request) -> list[str]:
+    changes = []
+    if record.document_sha256 != request.document_sha256:
+        changes.append(f"the document '{record.id}'")
+    both_inferred = record.schema_inferred and request.schema_inferred
+    if record.schema_sha256 != request.schema_sha256 and not both_inferred:
+        changes.append(f"the schema of '{record.id}'")
+    return changes

@@ -1,0 +1,66 @@
+"""Asking a system about one document."""
+
+import tempfile
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from goldleaf.datasets.files import StrPath, read_json, read_schema, usable_schema
+from goldleaf.errors import GoldleafError, PredictionError
+from goldleaf.runs.adapter import Answer
+from goldleaf.runs.exchange import Context
+from goldleaf.runs.folder import RunFolder
+from goldleaf.runs.isolation import Host
+from goldleaf.runs.plan import Item, Request, Step, new_record
+from goldleaf.runs.record import Stage
+from goldleaf.runs.registry import Extractor, load_adapter
+from goldleaf.runs.scheduler import Scheduler
+from goldleaf.runs.secrecy import Secrets
+from goldleaf.runs.settings import TIMEOUT, Settings
+from goldleaf.runs.spending import Spending
+from goldleaf.runs.store import open_store
+
+
+def predict(
+    vendor: Extractor, document: StrPath, schema: Any, *, timeout: float = TIMEOUT, **options: Any
+) -> Answer:
+    """A system's answer for one document, with a run's retries and deadline. It keeps nothing on disk.
+
+    `vendor` is a name, an `Adapter`, or a `function(document, schema)`. `schema` is a dict, a pydantic
+    model class or a file's path. A failure of the system's raises PredictionError.
+    """
+    return predict_one(vendor, document, schema, options, Settings(timeout=timeout))
+
+
+def predict_one(
+    vendor: Extractor,
+    document: StrPath,
+    schema: Any,
+    options: Mapping[str, Any],
+    settings: Settings,
+    warn: Callable[[str], None] = warnings.warn,
+) -> Answer:
+    """`predict`, for a caller who sets the pace too."""
+    adapter = load_adapter(vendor, options)
+    secrets = Secrets.of(adapter)
+    schema = read_schema(schema) if isinstance(schema, str | Path) else usable_schema(schema, "The schema")[0]
+    request = Request.of(Path(document).expanduser(), schema)
+    record = new_record(request.document.name, request)
+    with (
+        secrets.kept_from_errors(),
+        tempfile.TemporaryDirectory(prefix="goldleaf-") as scratch,
+        closing(Host(adapter)) as host,
+        open_store(RunFolder(Path(scratch)), secrets) as store,
+    ):
+        host.check()
+        context = Context(host, store, settings, lambda text: warn(secrets.hide_in_message(text)))
+        if reason := Scheduler(context, [Item(Step.SUBMIT, record, request)], Spending([])).run():
+            raise GoldleafError(secrets.hide_in_message(reason))
+        last = record.attempts[-1]
+        if last.status != Stage.ANSWERED:
+            raise PredictionError(f"There is no answer for {document} ({last.status}): {last.error}")
+        stored = store.folder.record(record.id) or record
+        prediction = read_json(store.folder.prediction_file(record.id))
+        return Answer(prediction, stored.evidence, last.usage, tuple(stored.notes))

@@ -1,0 +1,130 @@
+"""Finding adapters. Built-in ones and plug-ins alike come through one entry-point group."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from goldleaf.datasets.names import suggest
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.adapter import Adapter
+from goldleaf.runs.function import Function
+from goldleaf.runs.options import Option, convert_options, options_of
+from goldleaf.runs.secrecy import Secrets
+
+GROUP = "goldleaf.vendors"
+
+Extractor = str | Adapter | Callable[[Path, dict[str, Any]], Any]
+"""A vendor's name, an adapter, or a `function(document, schema)` that returns JSON."""
+
+
+@dataclass(frozen=True)
+class Vendor:
+    """An installed adapter, as `goldleaf vendors` shows it."""
+
+    name: str
+    description: str = ""
+    paid: bool | None = None
+    keys: tuple[str, ...] = ()
+    options: tuple[Option, ...] = ()
+    error: str | None = None
+    """Why it cannot be loaded, if it cannot."""
+
+    @property
+    def keys_set(self) -> dict[str, bool]:
+        """Whether each of its key variables has a value."""
+        return {name: bool(os.environ.get(name, "").strip()) for name in self.keys}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **vars(self),
+            "keys": [{"name": name, "set": is_set} for name, is_set in self.keys_set.items()],
+            "options": [option.to_dict() for option in self.options],
+        }
+
+
+def vendors(name: str | None = None) -> list[Vendor]:
+    """Every installed adapter by name, or only this one. One that will not load is listed with the reason."""
+    installed = _installed()
+    names = sorted(installed) if name is None else [_known(name, installed)]
+    return [_describe(each, installed[each]) for each in names]
+
+
+def load_adapter(vendor: Extractor, options: Mapping[str, Any] | None = None) -> Adapter:
+    """The adapter with these options set. Only its own module is imported, and its key is not checked."""
+    if isinstance(vendor, str):
+        installed = _installed()
+        name = _known(vendor, installed)
+        adapter = _load(name, installed[name])
+        return adapter(**convert_options(name, adapter, options or {}))
+    if options:
+        raise GoldleafError("Options go with a vendor's name. Set them on the adapter or function itself.")
+    if isinstance(vendor, Adapter):
+        return vendor
+    if isinstance(vendor, type) or not callable(vendor):
+        raise GoldleafError(
+            f"{vendor!r} is no system. Give a vendor's name, an instance of an Adapter, or a function."
+        )
+    return Function(vendor)
+
+
+def vendor_name(adapter: Adapter) -> str:
+    """The name that its class is registered under, or else the class's own."""
+    kind = type(adapter)
+    for name, entries in sorted(_installed().items()):
+        # A package may register a class that it defines in one of its sub-modules.
+        if any(each.attr == kind.__qualname__ and _holds(each.module, kind) for each in entries):
+            return name
+    return kind.__name__
+
+
+def _holds(module: str, kind: type) -> bool:
+    return f"{kind.__module__}.".startswith(f"{module}.")
+
+
+def _installed() -> dict[str, list[metadata.EntryPoint]]:
+    found: dict[str, list[metadata.EntryPoint]] = {}
+    for entry in metadata.entry_points(group=GROUP):
+        found.setdefault(entry.name, []).append(entry)
+    return found
+
+
+def _known(name: str, installed: Mapping[str, object]) -> str:
+    for spelling in (name, name.lower()):
+        if spelling in installed:
+            return spelling
+    raise GoldleafError(f"There is no vendor '{name}'. {suggest(name, installed)} See `goldleaf vendors`.")
+
+
+def _load(name: str, entries: list[metadata.EntryPoint]) -> type[Adapter]:
+    # A plug-in cannot take over a built-in name, nor break it by claiming it.
+    entries = [each for each in entries if each.dist and each.dist.name == "goldleaf"] or entries
+    if len(targets := sorted({each.value for each in entries})) > 1:
+        raise GoldleafError(f"{' and '.join(targets)} both claim the vendor name '{name}'. Uninstall one.")
+    try:
+        adapter = entries[0].load()
+        if not (isinstance(adapter, type) and issubclass(adapter, Adapter)):
+            raise TypeError("it is not a subclass of goldleaf.runs.adapter.Adapter")
+        if adapter.__abstractmethods__:
+            raise TypeError(f"it does not define {', '.join(sorted(adapter.__abstractmethods__))}")
+        options_of(adapter)
+    except (Exception, SystemExit) as error:
+        cause = Secrets.in_environment().hide_in_message(f"{type(error).__name__}: {error}")
+        raise GoldleafError(
+            f"The vendor '{name}' cannot be loaded from {targets[0]} ({cause}). Mend or remove its package."
+        ) from None
+    return adapter
+
+
+def _describe(name: str, entries: list[metadata.EntryPoint]) -> Vendor:
+    try:
+        adapter = _load(name, entries)
+    except GoldleafError as error:
+        return Vendor(name, error=str(error))
+    summary = (adapter.__doc__ or "").strip().partition("\n")[0]
+    # A dataclass without a docstring is given its signature as one.
+    summary = "" if summary.startswith(f"{adapter.__name__}(") else summary
+    keys = adapter.keys if isinstance(adapter.keys, tuple | list) else ()
+    return Vendor(name, summary, bool(adapter.paid), tuple(keys), tuple(options_of(adapter).values()))

@@ -1,0 +1,165 @@
+"""Working through a plan: a few documents at a time, within a budget, and stopping without loss."""
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.adapter import FailureKind
+from goldleaf.runs.exchange import Context, Exchange
+from goldleaf.runs.faults import describe_error
+from goldleaf.runs.plan import Item, Step
+from goldleaf.runs.record import Record, Stage
+from goldleaf.runs.spending import Spending, amounts
+from goldleaf.runs.store import StorageError
+
+TURNED_AWAY_IN_A_ROW = 5
+"""After this many documents that were never taken, the trouble is not with any one of them."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How far a run has come. The counts are of the work in its plan; the spend includes earlier attempts."""
+
+    done: int
+    total: int
+    failed: int
+    spent: dict[str, float]
+    """By the vendor's unit. Empty if it reports no cost."""
+
+
+@dataclass(frozen=True)
+class _UnderWay:
+    record: Record
+    settled: int
+    """How many of the record's attempts this exchange will leave as they are."""
+    thread: threading.Thread
+
+
+class Scheduler:
+    """Gives each document under way a thread, and makes every decision on the caller's."""
+
+    def __init__(
+        self,
+        context: Context,
+        items: Iterable[Item],
+        spending: Spending,
+        progress: Callable[[Tally], None] | None = None,
+    ) -> None:
+        self._context, self._spending, self._progress = context, spending, progress
+        self._waiting = deque(items)
+        self._total = len(self._waiting)
+        self._under_way: dict[str, _UnderWay] = {}
+        self._finished: queue.SimpleQueue[tuple[str, BaseException | None]] = queue.SimpleQueue()
+        self._done = self._failed = self._turned_away = 0
+        self._stop_reason: str | None = None
+
+    def run(self) -> str | None:
+        """Work until all is done, or return why the run had to stop.
+
+        A run that stops sends nothing more, but still collects the jobs that it has paid for. Ctrl-C leaves
+        those to be polled later, and waits only for paid calls in flight. A second Ctrl-C waits for nothing.
+        """
+        try:
+            while True:
+                self._start_more()
+                if self._progress and self._total:
+                    self._progress(Tally(self._done, self._total, self._failed, self._spending.spent))
+                if not self._under_way:
+                    return self._stop_reason
+                self._collect(*self._finished.get())
+        except BaseException:
+            self._context.stop_sending.set()
+            self._context.stop_polling.set()
+            if self._context.host.adapter.paid:
+                self._wait_for_calls()
+            raise
+
+    def _start_more(self) -> None:
+        context = self._context
+        most = context.settings.concurrency or context.host.concurrency
+        while self._waiting and len(self._under_way) < most and not context.stop_polling.is_set():
+            if self._waiting[0].step == Step.SUBMIT and not self._may_send():
+                return
+            item = self._waiting.popleft()
+            settled = len(item.record.attempts) - (item.step != Step.SUBMIT)
+            self._spending.count(item.record.attempts[settled:], -1)
+            # A daemon, so that a call that will not return cannot keep the process alive.
+            thread = threading.Thread(target=self._work, args=(item,), daemon=True)
+            self._under_way[item.record.id] = _UnderWay(item.record, settled, thread)
+            thread.start()
+
+    def _may_send(self) -> bool:
+        limit, spending = self._context.settings.max_cost, self._spending
+        if self._context.stop_sending.is_set():
+            return False
+        if limit is None or not (self._context.host.adapter.paid or spending.spent):
+            return True
+        if spending.unknowable:
+            self._stop("The vendor reports no cost, so --max-cost cannot be kept. Use --limit in its place.")
+            return False
+        if spending.allows(limit, len(self._under_way)):
+            return True
+        if not self._under_way:
+            self._stop(
+                f"--max-cost {limit:g} is reached: {amounts(spending.spent) or 'nothing'} is known to be "
+                "spent. Raise it to go on."
+            )
+        return False
+
+    def _work(self, item: Item) -> None:
+        try:
+            Exchange(self._context, item).run()
+        except BaseException as error:
+            self._context.stop_sending.set()
+            self._finished.put((item.record.id, error))
+        else:
+            self._finished.put((item.record.id, None))
+
+    def _collect(self, id: str, error: BaseException | None) -> None:
+        ended = self._under_way.pop(id)
+        record = ended.record
+        self._spending.count(record.attempts[ended.settled :])
+        self._done += 1
+        self._failed += record.status != Stage.ANSWERED
+        self._turned_away = self._turned_away + 1 if record.status == FailureKind.BUSY else 0
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        if trouble := error if isinstance(error, StorageError) else self._context.store.trouble:
+            # A job is safer with its vendor than a reply that there is no room for.
+            self._context.stop_polling.set()
+            self._stop(str(trouble))
+        elif error:
+            cause = (
+                str(error) if isinstance(error, GoldleafError) else f"goldleaf met {describe_error(error)}."
+            )
+            self._stop(f"At '{id}': {cause}")
+        elif self._turned_away >= TURNED_AWAY_IN_A_ROW and self._waiting:
+            self._stop(
+                f"{self._turned_away} documents in a row were turned away: {record.attempts[-1].error}"
+            )
+
+    def _stop(self, reason: str) -> None:
+        self._context.stop_sending.set()
+        if self._stop_reason is None:
+            self._stop_reason = reason
+            if self._still_working(1):
+                self._context.warn("The run has to stop. It is first collecting the answers under way.")
+
+    def _wait_for_calls(self) -> None:
+        if self._still_working(0.2):
+            self._context.warn("Waiting for paid calls in flight, to keep them. Ctrl-C again gives them up.")
+        for each in self._under_way.values():
+            if each.thread.is_alive():
+                each.thread.join()
+
+    def _still_working(self, seconds: float) -> bool:
+        """Whether some document is still under way after about so long."""
+        for each in self._under_way.values():
+            if each.thread.is_alive():
+                each.thread.join(seconds)
+                if each.thread.is_alive():
+                    return True
+        return False

@@ -1,0 +1,142 @@
+"""Writing a run folder: by one process at a time, without keys, and so that nothing paid for is lost."""
+
+import base64
+import json
+import os
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from goldleaf.datasets.files import dump_json, read_json
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.adapter import Job, Reply
+from goldleaf.runs.folder import Manifest, RunFolder
+from goldleaf.runs.record import Record
+from goldleaf.runs.secrecy import Secrets
+
+RESERVE_BYTES = 8 << 20
+"""Disk space that a paid run holds back, for the replies that are on their way when the disk fills."""
+
+
+class StorageError(GoldleafError):
+    """A file of the run could not be written."""
+
+
+class Store:
+    """The writing side of a run folder. Get one from `open_store`. Threads may share it."""
+
+    def __init__(self, folder: RunFolder, secrets: Secrets) -> None:
+        self.folder, self.secrets = folder, secrets
+        self.trouble: StorageError | None = None
+        """The first failed write, even if the reserve then saved it. Nothing more should be sent."""
+        self._reserve = folder.path / ".reserve.tmp"
+        self._gate, self._closed = threading.Lock(), False
+
+    def hold_reserve(self) -> None:
+        # Random, because a file system that compresses would give zeros no space.
+        self._write(self._reserve, base64.b64encode(os.urandom(RESERVE_BYTES * 3 // 4)))
+
+    def close(self) -> None:
+        """Refuse all further writes: a thread that Ctrl-C left behind must not touch an unlocked run."""
+        with self._gate:
+            self._closed = True
+        self._reserve.unlink(missing_ok=True)
+
+    def save_manifest(self, manifest: Manifest) -> None:
+        self._save(self.folder.manifest_file, manifest.to_dict(), indent=2)
+
+    def save_record(self, record: Record) -> None:
+        self._save(self.folder.record_file(record.id), record.to_dict())
+
+    def save_schemas(self, id: str, asked: Any, sent: Any) -> None:
+        self._save(self.folder.schema_file(id), {"asked": asked, "sent": sent})
+
+    def schemas(self, id: str) -> tuple[Any, Any]:
+        """The schema that the document was asked with, and what the adapter made of it."""
+        stored = read_json(self.folder.schema_file(id))
+        return stored["asked"], stored["sent"]
+
+    def save_reply(self, record: Record, reply: Reply) -> None:
+        self._save(self.folder.reply_file(record.id, len(record.attempts)), reply.body)
+
+    def reply(self, record: Record) -> Reply:
+        return Reply(read_json(self.folder.reply_file(record.id, len(record.attempts))))
+
+    def save_prediction(self, id: str, prediction: Any) -> None:
+        self._save(self.folder.prediction_file(id), prediction)
+
+    def restored(self, job: Job) -> Job:
+        """A stored job as it was handed over. Its state may hold a key, inside a URL say."""
+        return Job(**json.loads(self.secrets.restore_in_json(dump_json(vars(job)))))
+
+    def _save(self, path: Path, value: Any, indent: int | None = None) -> None:
+        data = self.secrets.hide_in_json(dump_json(value, indent)).encode()
+        try:
+            self._write(path, data)
+        except StorageError as error:
+            self.trouble = self.trouble or error
+            with suppress(OSError):
+                self._reserve.unlink()
+            self._write(path, data)
+
+    def _write(self, path: Path, data: bytes) -> None:
+        """Whole or not at all, and on the disk itself before it returns, so that it outlasts a power cut."""
+        draft = self.folder.path / f".{uuid.uuid4().hex}.tmp"
+        try:
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            with self._gate:
+                if self._closed:
+                    raise GoldleafError(f"The run at {self.folder.path} is closed.")
+                path.parent.mkdir(exist_ok=True)
+                draft.replace(path)
+            _sync_folder(path.parent)
+        except OSError as error:
+            raise StorageError(
+                f"{path} cannot be written: {error.strerror}. Free some space, or move the run folder."
+            ) from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+@contextmanager
+def open_store(folder: RunFolder, secrets: Secrets) -> Iterator[Store]:
+    """Make the folder if need be, and lock it. The lock ends with this process, however that ends."""
+    import filelock
+
+    lock = filelock.FileLock(folder.path / ".lock", blocking=False)
+    try:
+        folder.path.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except filelock.Timeout:
+        raise GoldleafError(
+            f"{folder.path} is in use by another goldleaf run. Wait for that to end, or choose another --out."
+        ) from None
+    except OSError as error:
+        raise GoldleafError(
+            f"{folder.path} cannot be written: {error.strerror}. Choose another --out."
+        ) from None
+    store = Store(folder, secrets)
+    try:
+        for draft in folder.path.glob(f".{'[0-9a-f]' * 32}.tmp"):
+            draft.unlink()
+        yield store
+    finally:
+        store.close()
+        lock.release()
+
+
+def _sync_folder(path: Path) -> None:
+    # Windows and some network file systems cannot sync a folder.
+    with suppress(OSError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

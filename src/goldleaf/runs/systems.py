@@ -1,0 +1,109 @@
+"""A system to be graded: a run folder, or predictions that were made elsewhere."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from goldleaf.datasets.files import StrPath, read_prediction
+from goldleaf.datasets.names import JSON, walk
+from goldleaf.datasets.predictions import Prediction, PredictionSource, open_predictions
+from goldleaf.datasets.selection import Selection
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.folder import RunFolder
+from goldleaf.runs.record import UNFINISHED, Record, Stage
+
+
+@dataclass(frozen=True)
+class System:
+    """Predictions under a name, with whatever their run folder knows of them."""
+
+    name: str
+    predictions: PredictionSource
+    path: Path | None = None
+    dataset: str | None = None
+    """What `load_dataset` takes. None if it is unknown, or has been moved out of reach."""
+    selection: Selection | None = None
+    vendor: str | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+def open_system(source: StrPath | Mapping[Any, Any] | System) -> System:
+    """Open a run folder, a folder of `<id>.json` predictions, a JSON Lines file, or a mapping by id."""
+    if isinstance(source, System):
+        return source
+    path = None if isinstance(source, Mapping) else Path(source).expanduser().resolve()
+    if path and (manifest := (folder := RunFolder(path)).manifest()):
+        return System(
+            path.name,
+            _RunPredictions(folder),
+            path,
+            folder.dataset_source(manifest),
+            manifest.selection or None,
+            manifest.vendor,
+            manifest.options,
+        )
+    predictions = open_predictions(source)
+    return System(predictions.name, predictions, path)
+
+
+def unfinished_warnings(name: str, errors: Iterable[str | None]) -> list[str]:
+    """What to say of a score, given each document's error, if the run behind it was cut short."""
+    count = sum(1 for error in errors if error and error.startswith(UNFINISHED))
+    if not count:
+        return []
+    return [
+        f"The run '{name}' has not finished {count:,} of these documents. They count 0, though the system "
+        "has not failed them. To finish them, repeat its `goldleaf run` command, with --retry-failed if "
+        "any was interrupted."
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class _RunPredictions:
+    folder: RunFolder
+
+    @property
+    def name(self) -> str:
+        return self.folder.path.name
+
+    def ids(self) -> list[str]:
+        entries = walk(self.folder.path / "records", JSON, depth=0)
+        return sorted(self.folder.id_of(entry.id) for entry in entries)
+
+    def handle(self, id: str) -> "_Recorded":
+        return _Recorded(self.folder, id)
+
+
+@dataclass(frozen=True, slots=True)
+class _Recorded:
+    folder: RunFolder
+    id: str
+
+    def load(self) -> Prediction:
+        try:
+            record = self.folder.record(self.id)
+            if record is None or not record.attempts:
+                return Prediction(error=f"{UNFINISHED} The run has not sent this document.")
+            measured = _measured(record)
+            if record.status != Stage.ANSWERED:
+                return replace(measured, error=record.reason)
+            return replace(measured, value=read_prediction(self.folder.prediction_file(self.id)))
+        except GoldleafError as error:
+            return Prediction(error=str(error))
+
+
+def _measured(record: Record) -> Prediction:
+    """The latency and tokens of the last attempt, and the cost of them all."""
+    last = record.attempts[-1]
+    billed = [each.usage for each in record.attempts if each.usage.cost is not None]
+    unit = billed[-1].cost_unit if billed else None
+    cost = sum(usage.cost or 0 for usage in billed if usage.cost_unit == unit) if billed else None
+    return Prediction(
+        notes=tuple(record.notes),
+        evidence=record.evidence,
+        latency=last.latency,
+        cost=cost,
+        cost_unit=unit,
+        usage={**asdict(last.usage), "cost": cost, "cost_unit": unit, "attempts": len(record.attempts)},
+    )
