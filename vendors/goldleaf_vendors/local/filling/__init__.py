@@ -1,0 +1,1 @@
+"""Tables and labelled values into the shape of a schema."""

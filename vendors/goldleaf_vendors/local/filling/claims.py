@@ -1,0 +1,190 @@
+"""Which list each table belongs to, and which field each of its columns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import mean
+
+from goldleaf_vendors.local.filling.fields import Field
+from goldleaf_vendors.local.filling.found import assign
+from goldleaf_vendors.local.filling.names import Names
+from goldleaf_vendors.local.filling.values import Converter, means, wants_date, wants_number
+from goldleaf_vendors.local.layout.lines import Line, Phrase
+from goldleaf_vendors.local.layout.rows import Kind, Row
+from goldleaf_vendors.local.layout.tables import Table
+
+Chain = tuple[Field, ...]
+"""A list, with the lists that it lies in before it."""
+Mapping = dict[Field, tuple[int, float]]
+"""Each field's column, and the score of the match."""
+
+_LEAST_SCORE = 0.42
+_GUESS_SCORE = 0.25
+
+
+@dataclass(eq=False)
+class Claim:
+    table: Table
+    chain: Chain
+    mapping: Mapping
+    caption: Phrase | None
+
+    @property
+    def worth(self) -> float:
+        return sum(score for _, score in self.mapping.values())
+
+
+def data_rows(table: Table) -> list[Row]:
+    return [row for row in table.rows if row.kind is Kind.DATA]
+
+
+def chains(owner: Field, above: Chain = ()) -> Iterator[Chain]:
+    for inner in owner.lists:
+        yield (*above, inner)
+        yield from chains(inner, (*above, inner))
+
+
+class Claimer:
+    def __init__(self, root: Field, lines: Sequence[Line], names: Names, converter: Converter) -> None:
+        self.root, self.lines, self.names, self.converter = root, lines, names, converter
+
+    def claim(self, tables: Sequence[Table]) -> list[Claim]:
+        """In reading order. A table that no list wants is left out."""
+        alike: dict[tuple[str, ...], list[Table]] = {}
+        for table in tables:
+            if data_rows(table):
+                alike.setdefault(table.titles, []).append(table)
+        claims = [claim for parts in alike.values() for claim in self._claims_on(parts)]
+        claims = _without_cards(sorted(claims, key=lambda claim: claim.table.start))
+        best: dict[Chain, float] = {}
+        for claim in claims:
+            best[claim.chain] = max(best.get(claim.chain, 0), claim.worth)
+        return [claim for claim in claims if claim.worth >= 0.5 * best[claim.chain]]
+
+    def map_columns(self, titles: Sequence[str], rows: Sequence[Row], leaves: Sequence[Field]) -> Mapping:
+        offers = []
+        for column, title in enumerate(titles):
+            scores, cells = self.names.scores(title), _sample(rows, column)
+            for leaf in (leaf for leaf in leaves if leaf in scores):
+                fit = mean(self.converter.fit(cell.text, leaf) for cell in cells) if cells else 0.9
+                if (score := scores[leaf] * min(1, 0.3 + fit)) >= _LEAST_SCORE:
+                    offers.append((score, leaf, column))
+        return assign(offers)
+
+    def _claims_on(self, parts: list[Table]) -> Iterator[Claim]:
+        titles, rows = parts[0].titles, [row for part in parts for row in data_rows(part)]
+        single = all(len(data_rows(part)) == 1 for part in parts)
+        rival = sum(score for _, score in self.map_columns(titles, rows, self.root.leaves).values())
+        bids = []
+        for chain in chains(self.root):
+            mapping = self.map_columns(titles, rows, [leaf for owner in chain[::-1] for leaf in owner.leaves])
+            bid = Claim(parts[0], chain, mapping, None)
+            own = sum(leaf in mapping for leaf in chain[-1].leaves)
+            enough = bid.worth >= min(1.2, 0.6 * len(chain[-1].leaves))
+            covers = 3 * len(mapping) >= min(len(titles), len(chain[-1].leaves))
+            if (
+                own
+                and enough
+                and covers
+                and not (single and rival >= bid.worth)
+                and not self._is_form(rows, chain)
+            ):
+                bids.append(bid)
+        winner = None
+        for part in parts if bids else ():
+            caption = self._caption(part)
+            if part.header or not winner:
+                winner = max(bids, key=lambda bid: self._merit(bid, caption, winner))
+            yield Claim(part, winner.chain, winner.mapping, caption)
+
+    def _merit(self, bid: Claim, caption: Phrase | None, previous: Claim | None) -> float:
+        """Lists with the same columns are told apart by the table's caption."""
+        named = self.names.score(bid.chain[-1], caption.text) if caption else 0
+        filled = len(bid.mapping) / max(len(bid.chain[-1].leaves), 1)
+        return bid.worth + named + 0.1 * min(filled, 1) - 0.05 * len(bid.chain) + 0.15 * (bid is previous)
+
+    def _is_form(self, rows: Sequence[Row], chain: Chain) -> bool:
+        """Whether the first column holds the fields' names, so that the header was a label and its value."""
+        cells = _sample(rows, 0)
+        named = sum(any(self.names.score(leaf, c.text) > 0.85 for leaf in chain[-1].leaves) for c in cells)
+        return 2 * named > len(cells)
+
+    def _caption(self, table: Table) -> Phrase | None:
+        """The nearest of the few lines above the header that stands out, else the one just above it."""
+        if not table.header:
+            return None
+        top = table.header[0]
+        above = [
+            line
+            for line in reversed(self.lines[max(0, top.index - 3) : top.index])
+            if line.page is top.page and top.gap_from(line) < 7 and len(line.phrases[0].words) <= 12
+        ]
+        for line in above:
+            first = line.phrases[0]
+            if not first.is_figure and (first.style.bold or first.style.size > top.whole.style.size):
+                return first
+        return above[0].whole if above and len(above[0].phrases) == 1 else None
+
+    def guess_table(self, chain: Chain, tables: Sequence[Table]) -> list[Claim]:
+        """For a list that no header names: the longest table whose columns have its fields' kinds, in order."""
+        alike: dict[tuple[str, ...], list[Table]] = {}
+        for table in tables:
+            alike.setdefault(table.titles, []).append(table)
+        leaves = chain[-1].leaves
+        for titles, parts in sorted(alike.items(), key=lambda item: -sum(len(t.rows) for t in item[1]))[:3]:
+            rows = [row for part in parts for row in data_rows(part)]
+            if len(rows) < 3 or len(titles) < 3 or not any(cell.is_figure for cell in rows[0].cells.values()):
+                continue
+            mapping = self.map_columns(titles, rows, leaves)
+            self.guess_columns(mapping, len(titles), rows, leaves)
+            if len(mapping) >= 0.7 * max(len(titles), len(leaves)):
+                return [Claim(part, chain, mapping, self._caption(part)) for part in parts]
+        return []
+
+    def guess_columns(
+        self, mapping: Mapping, width: int, rows: Sequence[Row], leaves: Sequence[Field]
+    ) -> None:
+        """Add to a mapping the columns that no name matched, by kind, keeping both sides in order."""
+        used = {column for column, _ in mapping.values()}
+        columns = [(c, cells) for c in range(width) if c not in used and (cells := _sample(rows, c))]
+        best: list[tuple[float, Mapping]] = [(0, {})] * (len(columns) + 1)
+        for leaf in (leaf for leaf in leaves if leaf not in mapping):
+            row = best[:1]
+            for at, (column, cells) in enumerate(columns):
+                kinship = self._kinship(leaf, cells) * min(1, 0.5 + len(cells) / min(len(rows), 24))
+                paired = best[at][0] + kinship, {**best[at][1], leaf: (column, _GUESS_SCORE)}
+                row.append(max(row[-1], best[at + 1], paired, key=lambda option: option[0]))
+            best = row
+        mapping.update(best[-1][1])
+
+    def _kinship(self, leaf: Field, cells: list[Phrase]) -> float:
+        if mean(self.converter.fit(cell.text, leaf) for cell in cells) < 0.7:
+            return 0
+        dates = mean(self.converter.date(cell.text) is not None for cell in cells) > 0.5
+        if dates or wants_date(leaf):
+            return 1.5 if dates and wants_date(leaf) else 0
+        if leaf.choices or "boolean" in leaf.types:
+            return 1.5
+        counts = len(cells) > 2 and all(
+            a.text.isdecimal() and b.text.isdecimal() and int(a.text[-9:]) < int(b.text[-9:]) < 1000
+            for a, b in pairwise(cells)
+        )
+        if counts or wants_number(leaf):
+            return float(not counts or means(leaf, "number", "position"))
+        coded = means(leaf, "number", "code", "amount", "price", "time")
+        return 1 if (mean(cell.is_figure for cell in cells) > 0.5) == coded else 0.4
+
+
+def _sample(rows: Sequence[Row], column: int) -> list[Phrase]:
+    return [row.cells[column] for row in rows[:24] if column in row.cells]
+
+
+def _without_cards(claims: list[Claim]) -> list[Claim]:
+    """Leave out strips of labels over values: stacked, they are one record, and not a table each."""
+    cards = set()
+    for upper, lower in pairwise(claims):
+        single = len(data_rows(upper.table)) == len(data_rows(lower.table)) == 1
+        near = lower.table.start - upper.table.body[-1][0].index <= 2
+        if single and near and upper.chain == lower.chain and upper.mapping.keys().isdisjoint(lower.mapping):
+            cards |= {upper.table.titles, lower.table.titles}
+    return [claim for claim in claims if claim.table.titles not in cards]

@@ -1,0 +1,124 @@
+"""How well a label or a column's title names each field."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from goldleaf_vendors.local.filling.fields import Field
+from goldleaf_vendors.local.filling.words import likeness, split_compound, split_words, weight
+
+NAMED = 0.72
+"""A text that scores this much is taken for a label wherever it stands."""
+_QUOTED = re.compile(r"""(?<!\w)['"“„«‘`(]([^'"“”«»‘’`()]{1,60})['"”“»’`)](?!\w)""")
+_CLAUSE = re.compile(r"[,;:(/]|\.\s| [-–—] ")
+_ASIDE = re.compile(r"\([^)]*\)|^\s*\d{1,2}[a-z]?[.)]\s|\d+(?:[.,]\d+)?\s*%|,\s*\S{1,4}$")
+_LONGEST_LABEL = 16
+_Words = tuple[str, ...]
+
+
+class Names:
+    """Scores run from 0 to 1. Without `fuzzy`, a label must repeat one of a field's wordings."""
+
+    def __init__(self, fields: Iterable[Field], fuzzy: bool) -> None:
+        self.fuzzy = fuzzy
+        self._wordings = {field: self._wordings_of(field) for field in fields}
+        self._described = {field: self._words(field.description[:400]) for field in self._wordings}
+        self._users: dict[str, list[Field]] = {}
+        self._whole: dict[str, list[tuple[Field, float]]] = {}
+        for field, wordings in self._wordings.items():
+            for word in {word for words in (*wordings, self._described[field]) for word in words}:
+                self._users.setdefault(word, []).append(field)
+            for words, worth in wordings.items():
+                self._whole.setdefault("".join(words), []).append((field, worth))
+                if fuzzy and len(words) > 1 and worth == 1:
+                    self._whole.setdefault(_initials(words), []).append((field, 0.7))
+            if fuzzy and " of " in (spaced := field.name.replace("_", " ")):
+                self._whole.setdefault(_initials(spaced.split()), []).append((field, 0.9))
+        self._alike: dict[str, dict[str, float]] = {}
+        self._scores: dict[str, dict[Field, float]] = {}
+
+    def scores(self, label: str) -> dict[Field, float]:
+        """The fields that a label may name."""
+        if label not in self._scores:
+            found = self._score(self._words(label))
+            for shorter in {_ASIDE.sub(" ", label), *(label.split(" / ") if self.fuzzy else ())} - {label}:
+                for field, score in self._score(self._words(shorter)).items():
+                    found[field] = max(found.get(field, 0), 0.95 * score)
+            self._scores[label] = found
+        return self._scores[label]
+
+    def score(self, field: Field, label: str) -> float:
+        return self.scores(label).get(field, 0.0)
+
+    def is_name(self, text: str) -> bool:
+        return max(self.scores(text).values(), default=0) >= NAMED
+
+    def _words(self, text: str) -> _Words:
+        words = split_words(text)
+        return tuple(part for word in words for part in split_compound(word)) if self.fuzzy else words
+
+    def _wordings_of(self, field: Field) -> dict[_Words, float]:
+        texts = [(quoted, 0.95) for quoted in _QUOTED.findall(field.description)]
+        texts += [(_CLAUSE.split(field.description)[0], 0.92), (field.description, 0.92)]
+        if field.parent and field.parent.name and not field.parent.depth:
+            texts.append((f"{field.parent.name} {field.name}", 1.0))
+        elif field.parent and field.parent.name:
+            texts.append((f"{field.parent.name.removesuffix('s')} {field.name}", 0.95))
+        texts += [(field.title, 1.0), (field.name, 1.0)]
+        wordings = ((self._words(text), worth) for text, worth in sorted(texts, key=lambda text: text[1]))
+        return {words: worth for words, worth in wordings if 0 < len(words) <= _LONGEST_LABEL}
+
+    def _score(self, words: _Words) -> dict[Field, float]:
+        if not 0 < len(words) <= _LONGEST_LABEL or all(word.isdigit() for word in words):
+            return {}
+        found: dict[Field, float] = {}
+        for field, worth in self._whole.get("".join(words), ()):
+            found[field] = max(worth, found.get(field, 0))
+        if not self.fuzzy:
+            return found
+        alike = [self._alike_words(word) for word in words]
+        weights = [0.3 if word.isdigit() else weight(word) for word in words]
+        for field in dict.fromkeys(f for near in alike for word in near for f in self._users[word]):
+            best = max(
+                (worth * _overlap(alike, weights, own) for own, worth in self._wordings[field].items()),
+                default=0,
+            )
+            found[field] = max(found.get(field, 0), best, _mention(alike, weights, self._described[field]))
+        return found
+
+    def _alike_words(self, word: str) -> dict[str, float]:
+        if word not in self._alike:
+            self._alike[word] = {own: score for own in self._users if (score := likeness(word, own))}
+        return self._alike[word]
+
+
+def _initials(words: Sequence[str]) -> str:
+    return "".join(word[0] for word in words).lower()
+
+
+def _overlap(alike: list[dict[str, float]], weights: list[float], own: _Words) -> float:
+    """The harmonic mean of how much of the label, and how much of the wording, the other has."""
+    left = list(own)
+    of_label = of_own = 0.0
+    missed = False
+    for near, share in sorted(zip(alike, weights, strict=True), key=lambda pair: -_best(pair[0], own)):
+        if score := _best(near, left):
+            word = max(left, key=lambda word: near.get(word, 0))
+            left.remove(word)
+            of_label, of_own = of_label + score * share, of_own + score * weight(word)
+        missed = missed or (not score and share == 1)
+    if not of_label:
+        return 0.0
+    of_label, of_own = of_label / sum(weights), of_own / sum(map(weight, own))
+    # `Home phone` and `work_phone` do not just fall short of each other: they disagree.
+    disagree = missed and any(weight(word) == 1 for word in left)
+    return 2 * of_label * of_own / (of_label + of_own) * (0.75 if disagree else 1)
+
+
+def _best(near: dict[str, float], words: Sequence[str]) -> float:
+    return max((near.get(word, 0) for word in words), default=0)
+
+
+def _mention(alike: list[dict[str, float]], weights: list[float], description: _Words) -> float:
+    """A description may use a label's words among many others. The more of them, the less by chance."""
+    share = sum(_best(near, description) * w for near, w in zip(alike, weights, strict=True)) / sum(weights)
+    return share**2 * min(0.8, 0.35 + 0.2 * sum(weights))

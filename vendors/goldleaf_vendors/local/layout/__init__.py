@@ -1,0 +1,1 @@
+"""Words into lines, tables and labelled values."""

@@ -1,0 +1,187 @@
+"""A table's header as columns, and a line's phrases as the cells under them."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from goldleaf_vendors.local.layout.lines import Line, Phrase, join, same_style, walled_between
+
+Cells = dict[int, Phrase]
+"""By column."""
+
+_YEAR = re.compile(r"(?:\w{1,3} ?)?(?:19|20)\d\d|[QH][1-4]")
+_MOST_HEADER_LINES = 4
+
+
+@dataclass
+class Column:
+    title: str
+    left: float
+    right: float
+    walled: bool = False
+    """Whether `left` and `right` are ruling lines, not just the ends of the title."""
+    cells: list[Phrase] = field(default_factory=list)
+    """The latest few, which show how it is aligned and what it holds."""
+
+    def aligns(self, phrase: Phrase) -> bool:
+        slack = 0.6 * phrase.style.size
+        if self.walled:
+            return self.left - slack <= phrase.left and phrase.right <= self.right + slack
+        return any(
+            min(abs(phrase.left - left), abs(phrase.right - right), abs(phrase.centre - (left + right) / 2))
+            <= slack
+            for left, right in [(self.left, self.right), *((cell.left, cell.right) for cell in self.cells)]
+        )
+
+    @property
+    def holds_figures(self) -> bool:
+        return sum(cell.is_figure for cell in self.cells) > 0.7 * len(self.cells)
+
+    def remember(self, cell: Phrase) -> None:
+        self.cells = [*self.cells[-5:], cell]
+
+
+def is_wordy(line: Line) -> bool:
+    """Whether a line could be part of a header: short titles, with hardly a figure among them."""
+    values = sum(
+        (phrase.is_figure and not _YEAR.fullmatch(phrase.text))
+        or ": " in phrase.text
+        or len(phrase.words) > 9
+        for phrase in line.phrases
+    )
+    return values <= len(line.phrases) // 6
+
+
+def header_lines(lines: Sequence[Line], start: int, floor: int) -> list[Line]:
+    """The lines of the header that has the line `start` in it, going back no further than `floor`."""
+    first = lines[start]
+    block = [first]
+    for line in lines[start + 1 : start + _MOST_HEADER_LINES + 1]:
+        if not _same_header(block[-1], line):
+            break
+        block.append(line)
+    if len(block) > _MOST_HEADER_LINES or (not first.bold and not _figures_follow(lines, block[-1])):
+        # Rows of plain words look like more header. Only a line that has gaps in it is taken for one.
+        block = [first, *(line for line in block[1:2] if len(line.phrases) < len(first.phrases))]
+    for line in reversed(lines[max(floor, start - 2) : start]):
+        if not _same_header(line, block[0]) or _is_title(line, first):
+            break
+        block.insert(0, line)
+    return block
+
+
+def _same_header(above: Line, below: Line) -> bool:
+    if above.page is not below.page or not same_style(above.whole, below.whole):
+        return False
+    if not (is_wordy(above) and (is_wordy(below) or _are_units(below))):
+        return False
+    two_tiers = above.bold and below.bold and len(below.phrases) > 1
+    if below.ruled_from(above):
+        return two_tiers and below.gap_from(above) < 1.5
+    return below.gap_from(above) < (1.2 if two_tiers else 0.6)
+
+
+def _are_units(line: Line) -> bool:
+    return all(phrase.text.startswith("(") or not phrase.text[-1].isdigit() for phrase in line.phrases) and (
+        len(line.phrases) < 4
+    )
+
+
+def _figures_follow(lines: Sequence[Line], last: Line) -> bool:
+    return any(not is_wordy(line) for line in lines[last.index + 1 : last.index + 2])
+
+
+def _is_title(line: Line, header: Line) -> bool:
+    return line.whole.left < header.phrases[0].right or header.ruled_from(line)
+
+
+def read_columns(header: Sequence[Line]) -> list[Column]:
+    """A title that stands over several others is put before each of them."""
+    walled = _has_walls(max(header, key=lambda line: len(line.phrases)))
+    columns: list[Column] = []
+    for line in reversed(header):
+        lower = list(columns)
+        for phrase in line.phrases:
+            own = _column_of(phrase, walled)
+            under = [c for c in lower if min(c.right, own.right) - max(c.left, own.left) > 1]
+            under = _straddled(phrase, lower, line) or under
+            for column in under:
+                column.title = f"{phrase.text} {column.title}"
+            if len(under) == 1 and not under[0].walled:
+                under[0].left, under[0].right = min(under[0].left, own.left), max(under[0].right, own.right)
+            if not under:
+                columns.append(own)
+        columns.sort(key=lambda column: column.left)
+    return columns
+
+
+def _has_walls(line: Line) -> bool:
+    return all(map(walled_between, line.phrases, line.phrases[1:]))
+
+
+def _column_of(phrase: Phrase, walled: bool) -> Column:
+    if not walled:
+        return Column(phrase.text, phrase.left, phrase.right)
+    before = phrase.page.walls.between(-math.inf, phrase.left + 1, phrase.middle)
+    after = phrase.page.walls.between(phrase.right - 1, math.inf, phrase.middle)
+    left, right = max(before, default=phrase.left), min(after, default=phrase.right)
+    return Column(phrase.text, left, right, walled=bool(before and after))
+
+
+def _straddled(phrase: Phrase, lower: list[Column], line: Line) -> list[Column]:
+    """The two columns that a title is centred over, if it lines up with neither."""
+    if len(line.phrases) >= len(lower) or any(column.aligns(phrase) for column in lower):
+        return []
+    for before, after in zip(lower, lower[1:], strict=False):
+        if abs((before.left + after.right) / 2 - phrase.centre) < 1.5 * phrase.style.size:
+            return [before, after]
+    return []
+
+
+def place(line: Line, columns: Sequence[Column]) -> Cells:
+    """Put each phrase under its column. One that lies between two goes to the one that is free."""
+    pieces = [piece for phrase in line.phrases for piece in _cut(phrase, columns, len(line.phrases) > 1)]
+    homes = [_home(piece, columns) for piece in pieces]
+    placed: dict[int, list[Phrase]] = {}
+    for piece, home in zip(pieces, homes, strict=True):
+        if home is None:
+            after = sum(column.left < piece.left for column in columns)
+            home = min(
+                (i for i in (after - 1, after) if 0 <= i < len(columns)),
+                key=lambda i: (i in placed or i in homes, -piece.overlap(columns[i].left, columns[i].right)),
+            )
+        placed.setdefault(home, []).append(piece)
+    return {index: join(phrases) for index, phrases in placed.items()}
+
+
+def spans(phrase: Phrase, columns: Sequence[Column]) -> bool:
+    return sum(phrase.overlap(column.left, column.right) > 2 for column in columns) > 1
+
+
+def _home(phrase: Phrase, columns: Sequence[Column]) -> int | None:
+    under = [i for i, column in enumerate(columns) if phrase.overlap(column.left, column.right) > 0]
+    if len(under) > 1:
+        under = [i for i in under if phrase.overlap(columns[i].left, columns[i].right) > 2] or under
+        ends = phrase.is_figure and abs(columns[under[-1]].right - phrase.right) < phrase.style.size
+        return under[-1] if ends else under[0]
+    under = under or [
+        i for i, c in enumerate(columns) if any(phrase.overlap(x.left, x.right) > 0 for x in c.cells[-2:])
+    ]
+    return under[0] if len(under) == 1 else None
+
+
+def _cut(phrase: Phrase, columns: Sequence[Column], in_row: bool) -> list[Phrase]:
+    """Part the cells of columns so close together that they were read as one phrase."""
+    if not in_row or len(phrase.words) == 1 or not spans(phrase, columns):
+        return [phrase]
+    under = [column for column in columns if phrase.overlap(column.left, column.right) > 2]
+    slack = 0.3 * phrase.style.size
+    for at, word in enumerate(phrase.words[1:], 1):
+        rest = phrase.part(at)
+        starts = any(abs(word.left - column.left) < slack for column in under[1:])
+        ends = abs(phrase.words[at - 1].right - under[0].right) < slack and phrase.part(0, at).is_figure
+        closes = word.text[0].isdigit() and rest.is_figure and under[-1].aligns(rest)
+        if starts or ends or (closes and word.left > under[-2].right):
+            return [phrase.part(0, at), *_cut(rest, columns, in_row)]
+    return [phrase]

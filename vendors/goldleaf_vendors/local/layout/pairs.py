@@ -1,0 +1,285 @@
+"""Labels with their values: beside them, below them, in a box with them, or ticked."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, takewhile
+from statistics import median
+
+from goldleaf_vendors.local.layout.labels import Piece, Role, ends_in_colon, is_plain_twin, read_pieces
+from goldleaf_vendors.local.layout.lines import Line, Phrase, join, ruled_between, same_style, walled_between
+from goldleaf_vendors.local.layout.rows import Kind
+from goldleaf_vendors.local.layout.tables import Table
+
+_MOST_VALUE_LINES = 12
+
+
+@dataclass(eq=False, slots=True)
+class Pair:
+    label: str
+    value: Phrase | None
+    """None where the field was left blank."""
+    line: int
+    section: str = ""
+    """The heading that it stands under."""
+    strength: float = 1.0
+    """How surely the layout ties the two together."""
+    ticked: list[Phrase] = field(default_factory=list)
+    """The ticked options, where the value is a choice among tick boxes."""
+    tick_box: bool = False
+    """Whether it is one tick box, labelled by its caption."""
+
+
+def find_pairs(lines: Sequence[Line], is_name: Callable[[str], bool]) -> list[Pair]:
+    """In reading order. `is_name` tells the texts that name a wanted field."""
+    pairs: list[Pair] = []
+    section = ""
+    for _, on_page in groupby(lines, key=lambda line: line.page):
+        form = _Form(list(on_page), is_name, section)
+        pairs += form.pairs()
+        section = form.headings[-1].text if form.headings else section
+    return pairs
+
+
+def cell_pairs(table: Table, kinds: Sequence[Kind]) -> Iterator[Pair]:
+    """Each cell of some rows, labelled by its row's first cell and its column's title."""
+    for row in table.rows:
+        if row.kind not in kinds or row.first.is_figure or len(row.cells) < 2:
+            continue
+        at, (_, *others) = row.lines[0].index, row.cells
+        for column in others:
+            yield Pair(f"{row.first.text} {table.titles[column]}", row.cells[column], at, strength=0.9)
+        if row.kind is Kind.TOTAL:
+            label = [
+                cell
+                for cell in row.cells.values()
+                if not cell.is_figure and cell is not row.cells[others[-1]]
+            ]
+            yield Pair(label[-1].text, row.cells[others[-1]], at)
+
+
+class _Form:
+    """One page."""
+
+    def __init__(self, lines: list[Line], is_name: Callable[[str], bool], section: str) -> None:
+        self.lines, self.is_name, self.carried = lines, is_name, section
+        self.pieces = read_pieces(lines, is_name)
+        self.body_size = median(line.whole.style.size for line in lines)
+        self.headings: list[Phrase] = []
+
+    def pairs(self) -> Iterator[Pair]:
+        for row, pieces in enumerate(self.pieces):
+            for at, piece in enumerate(pieces):
+                phrase = piece.phrase
+                section = self._section(phrase)
+                for pair in self._pairs_of(row, at):
+                    pair.section = section
+                    yield pair
+                if not piece.taken and self._is_heading(row, at):
+                    self.headings.append(phrase)
+
+    def _pairs_of(self, row: int, at: int) -> Iterator[Pair]:
+        piece, index = self.pieces[row][at], self.lines[row].index
+        phrase = piece.phrase
+        if piece.role is Role.OPTION:
+            yield Pair(phrase.text, phrase.reworded(str(piece.ticked)), index, tick_box=True)
+        elif piece.role is Role.LABEL:
+            pair = self._answered(row, at)
+            run_on = [] if pair.value and ends_in_colon(phrase) else list(self._run_on(phrase, index))
+            yield from run_on or [pair]
+        else:
+            yield from self._run_on(phrase, index)
+            if not piece.taken and not phrase.is_figure and len(phrase.words) <= 8:
+                value = self._beside(row, at) or self._below(row, phrase)
+                if value and value.role is Role.OPTION:
+                    yield self._answered(row, at)
+                elif value:
+                    yield Pair(phrase.text, value.phrase, index, strength=0.95)
+
+    def _run_on(self, phrase: Phrase, index: int) -> Iterator[Pair]:
+        """Labels with no colon before their figures, as in `Order no. 15, paid $20`."""
+        if len(phrase.words) > 16:
+            return
+        start = 0
+        for figure, run in groupby(range(len(phrase.words)), lambda i: phrase.part(i, i + 1).is_figure):
+            first, *rest = run
+            end = rest[-1] + 1 if rest else first + 1
+            if figure and 0 < first - start <= 5 and not phrase.words[first].text.endswith(("%", ")")):
+                tail = phrase.part(first)
+                value = tail if start == 0 and len(tail.words) <= 3 else phrase.part(first, end)
+                text = value.text.rstrip(".,;").lstrip("#№")
+                yield Pair(phrase.part(start, first).text, value.reworded(text), index, strength=0.85)
+            start = end if figure else start
+
+    def _answered(self, row: int, at: int) -> Pair:
+        label = self.pieces[row][at].phrase
+        pair = Pair(label.text, None, self.lines[row].index)
+        beside, below = self._beside(row, at), self._below(row, label)
+        chosen = self._above(row, label, beside or below) or (
+            below if below and (not beside or self._prefers_below(row, label, beside, below)) else beside
+        )
+        if not chosen:
+            return pair
+        start = next(r for r in range(max(row - 1, 0), len(self.pieces)) if chosen in self.pieces[r])
+        if chosen.role is Role.OPTION:
+            pair.ticked = [option.phrase for option in self._options(start, chosen) if option.ticked]
+            if pair.ticked:
+                pair.value = join(pair.ticked).reworded(", ".join(option.text for option in pair.ticked))
+            return pair
+        pieces = [chosen, *(self._overflow(start, chosen, label) if start >= row else ())]
+        for piece in pieces:
+            piece.taken = True
+        value = join([piece.phrase for piece in pieces])
+        pair.value = value.reworded(value.text.rstrip(",; ")) if value.text.strip(",; ") else None
+        return pair
+
+    def _beside(self, row: int, at: int) -> Piece | None:
+        pieces = self.pieces[row]
+        if at + 1 == len(pieces) or pieces[at + 1].role is Role.LABEL or pieces[at + 1].taken:
+            return None
+        label, value = pieces[at].phrase, pieces[at + 1].phrase
+        walls = label.page.walls.between(label.right, value.left, value.middle)
+        # A whole empty cell between them is the label's own, left blank.
+        return None if walls and walls[-1] - walls[0] > 4 * label.style.size else pieces[at + 1]
+
+    def _under(self, row: int, phrase: Phrase, reach: float) -> tuple[int, Piece] | None:
+        """The next piece down that shares some width with a phrase, within `reach` font sizes."""
+        for lower in range(row + 1, len(self.pieces)):
+            if self.lines[lower].whole.top - phrase.bottom > reach * max(phrase.style.size, self.body_size):
+                break
+            for piece in self.pieces[lower]:
+                if piece.phrase.overlap(phrase.left, phrase.right) > 0 or _boxed_with(phrase, piece.phrase):
+                    return lower, piece
+        return None
+
+    def _below(self, row: int, label: Phrase) -> Piece | None:
+        found = self._under(row, label, 1.8)
+        if not found or found[1].role is Role.LABEL or found[1].taken:
+            return None
+        lower, piece = found
+        value, at = piece.phrase, self.pieces[lower].index(piece)
+        before = self.pieces[lower][at - 1] if at else None
+        if before and before.role is Role.LABEL and before.phrase.right > label.left - 3 * label.style.size:
+            return None
+        if value.left < label.left - label.style.size and not _flush(label, value):
+            return None
+        # Under a blank field comes the next label or heading, known by its type and by its own value.
+        if (
+            self._is_heading(lower, at)
+            and value.style.size > 1.1 * self.body_size
+            and len(self.pieces[lower]) == 1
+        ):
+            after = self._under(lower, value, 2.5)
+            if after and after[1].role is Role.LABEL and value.top - label.bottom > label.style.size:
+                return None
+        if piece.role is Role.TEXT and is_plain_twin(label, value) and not value.is_figure:
+            right = self._beside(lower, at)
+            if label.style.bold or (right and not self._has_label_over(row, right.phrase)):
+                return None
+        return piece
+
+    def _has_label_over(self, row: int, value: Phrase) -> bool:
+        return any(piece.phrase.overlap(value.left, value.right) > 0 for piece in self.pieces[row])
+
+    def _above(self, row: int, label: Phrase, rival: Piece | None) -> Piece | None:
+        """What is written on a line that has the label as its caption."""
+        size = label.style.size
+        floors = label.page.floors.between(label.top - 0.8 * size, label.middle, label.centre)
+        if not row or not floors or ends_in_colon(label):
+            return None
+        if label.page.walls.between(label.left - 2 * size, label.left, label.middle):
+            return None
+        for piece in self.pieces[row - 1]:
+            value = piece.phrase
+            gap = label.top - value.bottom
+            nearer = not rival or rival.phrase.top - label.bottom > gap
+            free = piece.role is Role.TEXT and not piece.taken and value.style.size > size
+            if free and nearer and gap < 1.5 * size and abs(value.left - label.left) < size:
+                return piece
+        return None
+
+    def _prefers_below(self, row: int, label: Phrase, beside: Piece, below: Piece) -> bool:
+        right, under = beside.phrase, below.phrase
+        if ruled_between(label, under) != walled_between(label, right):
+            return walled_between(label, right)
+        if right.left - label.right < 2 * label.style.size or beside.role is Role.OPTION:
+            return False
+        if is_plain_twin(label, right) != is_plain_twin(label, under):
+            return is_plain_twin(label, right) and not right.is_figure
+        also_label = not right.is_figure and self._below(row, right) is not None
+        return also_label and not ends_in_colon(label)
+
+    def _overflow(self, row: int, piece: Piece, label: Phrase) -> Iterator[Piece]:
+        """The further lines of a value."""
+        first = piece.phrase
+        for count in range(_MOST_VALUE_LINES):
+            found = self._under(row, piece.phrase, 0.75)
+            if not found or first.is_figure and len(first.words) == 1:
+                return
+            above, (row, piece) = piece.phrase, found
+            phrase, at = piece.phrase, self.pieces[row].index(piece)
+            if piece.role is not Role.TEXT or piece.taken or ruled_between(above, phrase):
+                return
+            if any(p.phrase.overlap(label.left, first.left) > 0 for p in self.pieces[row][:at]):
+                return
+            lined_up = (
+                min(abs(phrase.left - first.left), abs(phrase.right - first.right)) < 0.5 * first.style.size
+            )
+            wrapped = abs(phrase.left - label.left) < 2 and len(above.words) > 7
+            under_name = not count and first.style.bold and not label.style.bold
+            alike = same_style(above, phrase) or (
+                first.top > label.middle and under_name and len(phrase.words) > 1
+            )
+            if not (alike and (lined_up or wrapped)) or phrase.style.shade != first.style.shade:
+                return
+            yield piece
+
+    def _options(self, row: int, first: Piece) -> Iterator[Piece]:
+        """The tick boxes of one question, along its line and down the lines that go on from it."""
+        pieces = self.pieces[row][self.pieces[row].index(first) :]
+        while pieces and pieces[0].role is Role.OPTION:
+            yield from takewhile(lambda piece: piece.role is Role.OPTION, pieces)
+            row += 1
+            if row == len(self.lines) or self.lines[row].gap_from(self.lines[row - 1]) > 1.5:
+                return
+            pieces = self.pieces[row] if abs(self.lines[row].whole.left - first.phrase.left) < 4 else []
+
+    def _is_heading(self, row: int, at: int) -> bool:
+        piece = self.pieces[row][at]
+        phrase = piece.phrase
+        if piece.role is Role.OPTION or phrase.is_figure or len(phrase.words) > 8:
+            return False
+        if self._beside(row, at) and not is_plain_twin(phrase, self.pieces[row][at + 1].phrase):
+            return False
+        if phrase.style.size > 1.1 * self.body_size:
+            return True
+        under = self._under(row, phrase, 2.5)
+        leads = bool(under and under[1].role is Role.LABEL) and not self._beside(row, at)
+        stands_out = phrase.style.bold or phrase.text.isupper()
+        return (
+            leads
+            and stands_out
+            and not (under and is_plain_twin(phrase, under[1].phrase) and ends_in_colon(phrase))
+        )
+
+    def _section(self, phrase: Phrase) -> str:
+        above = (h for h in reversed(self.headings) if h.bottom <= phrase.middle)
+        nearest = next(above, None)
+        if not nearest:
+            return self.carried
+        side_by_side = [nearest, *takewhile(lambda h: h.bottom > nearest.middle, above)]
+        own = [h for h in side_by_side if h.left <= phrase.left + 3 * phrase.style.size]
+        return (own[0] if own else side_by_side[-1]).text
+
+
+def _flush(label: Phrase, value: Phrase) -> bool:
+    """Whether two phrases share a right edge or a centre."""
+    return min(abs(value.right - label.right), abs(value.centre - label.centre)) < label.style.size
+
+
+def _boxed_with(label: Phrase, value: Phrase) -> bool:
+    """Whether a value lies further right in the same ruled box."""
+    if value.left < label.right or ruled_between(label, value) or walled_between(label, value):
+        return False
+    walls = label.page.walls
+    near = walls.between(label.left - 2 * label.style.size, label.left + 1, value.middle)
+    return bool(near and walls.between(value.right - 1, value.right + 2 * value.style.size, label.middle))

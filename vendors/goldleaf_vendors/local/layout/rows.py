@@ -1,0 +1,159 @@
+"""A table's lines as rows: wrapped cells joined, and headings, notes and totals told from data."""
+
+import enum
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from goldleaf_vendors.local.layout.columns import Cells, Column, spans
+from goldleaf_vendors.local.layout.lines import Line, Phrase, join, same_style
+
+_TOTAL = re.compile(
+    r"\b(?:(?:sub|sous|grand)?[- ]?tota+l(?:s|e|es|i)?|sum|(?:carried|brought) (?:forward|over)"
+    r"|(?:zwischen|gesamt|end)?summe|gesamt(?:betrag)?|insgesamt|übertrag|suma|razem|celkem"
+    r"|итого|всего|разом|всього|барлығы|жиыны)\b|合計|合计|小計|小计|总计",
+    re.IGNORECASE,
+)
+_Body = list[tuple[Line, Cells]]
+
+
+class Kind(enum.Enum):
+    DATA = enum.auto()
+    HEADING = enum.auto()
+    """It speaks of the rows below it."""
+    NOTE = enum.auto()
+    """It speaks of the row above it."""
+    TOTAL = enum.auto()
+
+
+@dataclass(eq=False)
+class Row:
+    kind: Kind
+    lines: list[Line]
+    cells: Cells
+
+    @property
+    def first(self) -> Phrase:
+        return self.cells[min(self.cells)]
+
+
+def read_rows(body: _Body, columns: Sequence[Column]) -> list[Row]:
+    key = _key_column(body)
+    anchors = {line.index for line, cells in body if _is_anchor(cells, key, columns)}
+    rows: list[Row] = []
+    for group in _groups(body, anchors, columns):
+        lines = [line for line, _ in group]
+        used = sorted({column for _, cells in group for column in cells})
+        cells = {column: join([cells[column] for _, cells in group if column in cells]) for column in used}
+        anchored = any(line.index in anchors for line in lines)
+        rows.append(Row(Kind.DATA if anchored else _kind_of_aside(lines, cells, rows, columns), lines, cells))
+    _mark_totals(rows)
+    return rows
+
+
+def _key_column(body: _Body) -> int:
+    """The column that best marks a row: often filled, and too short to wrap."""
+    found: dict[int, list[Phrase]] = {}
+    for _, cells in body:
+        for column, cell in cells.items() if len(cells) > 1 else ():
+            found.setdefault(column, []).append(cell)
+
+    def merit(column: int) -> tuple[float, int]:
+        cells = found[column]
+        return sum(1 if cell.is_figure else 0.7 if len(cell.words) == 1 else 0.4 for cell in cells), -column
+
+    return max(found, key=merit)
+
+
+def _is_anchor(cells: Cells, key: int, columns: Sequence[Column]) -> bool:
+    """Whether a line must be a row of its own, and not the overflow of another."""
+    if len(cells) < 2 or _is_labelled(cells):
+        return False
+    figures = [cell.is_figure for column, cell in cells.items() if columns[column].holds_figures]
+    if key in cells:
+        return any(figures) or not columns[key].holds_figures or 2 * len(cells) > len(columns)
+    return any(figures) and (len(figures) < len(cells) or 2 * len(cells) > len(columns))
+
+
+def _is_labelled(cells: Cells) -> bool:
+    return 2 * sum(": " in cell.text or cell.text.endswith(":") for cell in cells.values()) >= len(cells)
+
+
+def _stands_alone(line: Line, cells: Cells, columns: Sequence[Column], plain: bool) -> bool:
+    """Whether a line that is no row is also no part of a cell."""
+    first = cells[min(cells)]
+    if len(cells) == 1 and _TOTAL.match(first.text):
+        return False
+    return spans(first, columns) or (plain and line.bold and min(cells) == 0 and not first.is_figure)
+
+
+def _groups(body: _Body, anchors: set[int], columns: Sequence[Column]) -> list[_Body]:
+    """Cut at rules and around lines that stand alone, then at the widest gap between two anchors."""
+    plain = 2 * sum(line.phrases[0].style.bold for line, _ in body if line.index in anchors) <= len(anchors)
+    alone = {
+        line.index
+        for line, cells in body
+        if line.index not in anchors and _stands_alone(line, cells, columns, plain)
+    }
+    gaps = [below.gap_from(above) for (above, _), (below, _) in pairwise(body) if below.index in anchors]
+    widest = max(0.6, median(gaps) + 0.15 if gaps else 0)
+    bands = [body[:1]]
+    for (above, _), (line, cells) in pairwise(body):
+        apart = above.index in alone or line.index in alone or line.gap_from(above) > widest
+        if apart or line.ruled_from(above):
+            bands.append([])
+        bands[-1].append((line, cells))
+    return [group for band in bands for group in _split(band, anchors)]
+
+
+def _split(band: _Body, anchors: set[int]) -> list[_Body]:
+    marks = [at for at, (line, _) in enumerate(band) if line.index in anchors]
+    cuts = [
+        # A tie goes to the later cut, since cells mostly wrap downwards.
+        max(range(a + 1, b + 1), key=lambda at: band[at][0].gap_from(band[at - 1][0]) + 0.1 * at)
+        for a, b in pairwise(marks)
+    ]
+    return [band[start:stop] for start, stop in pairwise([0, *cuts, len(band)])]
+
+
+def _kind_of_aside(lines: list[Line], cells: Cells, above: list[Row], columns: Sequence[Column]) -> Kind:
+    line = lines[0]
+    if len(cells) > 1 and not _is_labelled(cells) and not line.bold:
+        aligned = all(columns[i].aligns(cell) and not spans(cell, columns) for i, cell in cells.items())
+        if aligned:
+            return Kind.DATA
+    if not above or above[-1].kind is Kind.HEADING or line.phrases[0].style.bold:
+        return Kind.HEADING
+    last = above[-1]
+    indented = line.whole.left > last.first.left + 2 and not line.ruled_from(last.lines[-1])
+    smaller = line.whole.style.size < last.first.style.size and not same_style(line.whole, last.first)
+    close = line.gap_from(last.lines[-1]) < 0.4 and not line.ruled_from(last.lines[-1])
+    return Kind.NOTE if indented or smaller or close else Kind.HEADING
+
+
+def _mark_totals(rows: list[Row]) -> None:
+    """A total says so, and is sparser or bolder than data. The sparse rows after one belong with it."""
+    data = [row for row in rows if row.kind is Kind.DATA and not _says_total(row)]
+    usual = Counter(len(row.cells) for row in data).most_common(1)[0][0] if data else 99
+    plain = not all(row.first.style.bold for row in data)
+    keyed = 2 * sum(0 in row.cells for row in data) > len(data)
+    after_total = False
+    for row in rows:
+        sparse = len(row.cells) < usual
+        if _says_total(row):
+            bare = any(_TOTAL.fullmatch(cell.text.strip(" :")) for cell in row.cells.values())
+            total = sparse or bare or (plain and row.first.style.bold)
+        else:
+            summary = sparse and len(row.cells) <= 2 and (after_total or (keyed and min(row.cells) > 1))
+            total = row.kind is Kind.DATA and summary
+        if total:
+            row.kind = Kind.TOTAL
+        after_total = total
+
+
+def _says_total(row: Row) -> bool:
+    worded = [cell for cell in row.cells.values() if any(map(str.isalpha, cell.text))]
+    return len(row.cells) > 1 and any(_TOTAL.search(cell.text) for cell in worded[:2])

@@ -1,0 +1,109 @@
+"""A page as every reader gives it: upright, with y growing downwards, in units of about a point."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+TICKED, UNTICKED = "☒", "☐"
+
+
+class Affine(NamedTuple):
+    """A map of the plane, in the order of a PDF matrix."""
+
+    a: float = 1
+    b: float = 0
+    c: float = 0
+    d: float = 1
+    e: float = 0
+    f: float = 0
+
+    def __call__(self, x: float, y: float) -> tuple[float, float]:
+        return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
+
+    def then(self, other: "Affine") -> "Affine":
+        linear = other._replace(e=0, f=0)
+        return Affine(*linear(self.a, self.b), *linear(self.c, self.d), *other(self.e, self.f))
+
+    def box(self, left: float, top: float, right: float, bottom: float) -> "Box":
+        """The box around a box's image."""
+        xs, ys = zip(*(self(x, y) for x in (left, right) for y in (top, bottom)), strict=True)
+        return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+class Style(NamedTuple):
+    size: float
+    bold: bool = False
+    shade: int = 0
+    """From 0 for black to 3 for white."""
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    style: Style
+    space: float
+    """How wide an ordinary space after it would be."""
+    certainty: float = 1.0
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+
+class Rule(NamedTuple):
+    """A horizontal or vertical line: where it lies, and from where to where it runs."""
+
+    at: float
+    start: float
+    end: float
+
+
+class Rules:
+    """Parallel ruling lines. Pieces that touch end to end count as one."""
+
+    def __init__(self, pieces: Iterable[Rule] = ()) -> None:
+        self.rules: list[Rule] = []
+        rounded = sorted(Rule(round(at), start, end) for at, start, end in pieces)
+        for _, collinear in groupby(rounded, key=lambda rule: rule.at):
+            current = next(collinear)
+            for piece in collinear:
+                if piece.start > current.end + 2:
+                    self.rules.append(current)
+                    current = piece
+                elif piece.end > current.end:
+                    current = current._replace(end=piece.end)
+            self.rules.append(current)
+
+    def between(self, low: float, high: float, crossing: float) -> list[float]:
+        """Where the rules lie, from `low` to `high`, that run through the coordinate `crossing`."""
+        near = self.rules[bisect_left(self.rules, (low,)) : bisect_left(self.rules, (high,))]
+        return [rule.at for rule in near if rule.start <= crossing <= rule.end]
+
+
+@dataclass(eq=False)
+class Page:
+    number: int
+    words: list[Word]
+    floors: Rules
+    """The horizontal rules."""
+    walls: Rules
+    """The vertical rules."""
+    to_fractions: Affine
+    """From these coordinates to fractions of the page as a viewer shows it."""
+    scanned: bool = False

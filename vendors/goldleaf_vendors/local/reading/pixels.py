@@ -1,0 +1,141 @@
+"""A scan's pixels: cleaning them, and finding the glyphs, the tilt, the rules and the tick boxes."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+from scipy import ndimage, spatial
+
+from goldleaf_vendors.local.reading.page import Box, Rule
+
+Grey = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Boxes = NDArray[np.int64]
+"""A row of left, top, right and bottom for each."""
+
+INK = 150
+"""On a cleaned page, anything darker is print."""
+_FAINT_INK = 225
+_MOST_TILT = 12
+
+
+class Furniture(NamedTuple):
+    floors: list[Rule]
+    walls: list[Rule]
+    tick_boxes: list[tuple[Box, bool]]
+
+
+def clean(image: Image.Image) -> Image.Image:
+    """Smooth out any grain, and stretch the contrast so that paper is white and print is black."""
+    pixels = np.asarray(image)
+    grain = np.percentile(np.abs(np.diff(pixels[::8].astype(np.int16))), 75) if image.width > 1 else 0
+    if grain > 4:
+        image = image.filter(ImageFilter.GaussianBlur(min(1.2, 0.5 + float(grain) / 40)))
+    sample = np.asarray(image)[::2, ::2]
+    paper = float(np.percentile(sample, 60))
+    marks = sample[sample < paper - 20 - grain / 2]
+    black = float(np.percentile(marks, 10)) if marks.size else 0
+    white = paper - 0.3 * float(grain)
+    return image.point(
+        [min(max(round(255 * (v - black) / max(white - black, 1)), 0), 255) for v in range(256)]
+    )
+
+
+def _blots(mask: Mask) -> Boxes:
+    found = ndimage.find_objects(ndimage.label(mask, np.ones((3, 3), bool))[0])
+    return np.array([(x.start, y.start, x.stop, y.stop) for y, x in found], np.int64).reshape(-1, 4)
+
+
+def find_glyphs(image: Image.Image) -> Boxes:
+    """The blots of about a letter's size that have another close by."""
+    boxes = _blots(np.asarray(image) < INK)
+    sides = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    boxes, sides = boxes[(sides > 5) & (sides < 150)], sides[(sides > 5) & (sides < 150)]
+    return boxes[_nearest(boxes)[0] < 2 * sides] if len(boxes) > 1 else boxes[:0]
+
+
+def _nearest(boxes: Boxes) -> tuple[NDArray[np.float64], Boxes]:
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+    distances, indices = spatial.KDTree(centres).query(centres, k=2)
+    return np.asarray(distances)[:, 1], boxes[np.asarray(indices)[:, 1]]
+
+
+def find_turn(glyphs: Boxes) -> tuple[float, float]:
+    """The anticlockwise turn, in degrees, that sets the text upright, and the height of its letters.
+
+    A letter's nearest neighbour is on its line, and their feet are level more often than their heads.
+    """
+    offsets = np.abs(_nearest(glyphs)[1] - glyphs)
+    sideways = np.median(offsets[:, 1] + offsets[:, 3]) > np.median(offsets[:, 0] + offsets[:, 2])
+    along, across = (1, 0) if sideways else (0, 1)
+    heights = glyphs[:, across + 2] - glyphs[:, across]
+    height = float(np.percentile(heights, 70))
+    uneven = (offsets > 0.15 * height).sum(axis=0)
+    flipped = bool(uneven[across + 2] > uneven[across])
+    x = (glyphs[:, along] + glyphs[:, along + 2]) / 2
+    feet = glyphs[:, across if flipped else across + 2]
+
+    def sharpness(degrees: float) -> float:
+        levels = (feet - x * math.tan(math.radians(degrees))) * 8 / height
+        counts = np.convolve(np.bincount((levels - levels.min()).astype(int)), (1, 2, 1))
+        return float(counts @ counts) - abs(degrees)
+
+    tilt = max((step / 20 for step in range(-20 * _MOST_TILT, 20 * _MOST_TILT + 1)), key=sharpness)
+    return (-90 - tilt if sideways else tilt) + 180 * flipped, height
+
+
+def lift_furniture(pixels: Grey, letter: int) -> Furniture:
+    """Find rules and tick boxes and rub them out, since OCR reads them as letters. Dark bands are inverted."""
+    _invert_bands(pixels, letter)
+    tick_boxes = _lift_tick_boxes(pixels, letter)
+    floors, walls = _strokes(pixels, 4 * letter, letter), _strokes(pixels.T, 2 * letter, letter).T
+    pixels[ndimage.maximum_filter(floors | walls, 3)] = 255
+    return Furniture(
+        [Rule((top + bottom) / 2, left, right) for left, top, right, bottom in _blots(floors).tolist()],
+        [Rule((left + right) / 2, top, bottom) for left, top, right, bottom in _blots(walls).tolist()],
+        tick_boxes,
+    )
+
+
+def _runs(mask: Mask, length: int, axis: int) -> Mask:
+    """The pixels that lie in a run of at least this length."""
+    cores = ndimage.minimum_filter1d(mask.view(np.uint8), length | 1, axis=axis)
+    return np.asarray(ndimage.maximum_filter1d(cores, length | 1, axis=axis), bool)
+
+
+def _strokes(pixels: Grey, length: int, letter: int) -> Mask:
+    """Long, thin, horizontal marks that are darker than what lies around them."""
+    around = ndimage.grey_closing(pixels, size=(letter // 3 | 1, 1))
+    return _runs(around - pixels > 255 - _FAINT_INK, length, 1)
+
+
+def _invert_bands(pixels: Grey, letter: int) -> None:
+    step = max(letter // 4, 1)
+    dark = ndimage.uniform_filter((pixels[::step, ::step] < INK).astype(np.float32), 5) > 0.6
+    for left, top, right, bottom in (_blots(_runs(dark, 8, 1)) * step).tolist():
+        area = pixels[
+            max(top - letter // 2, 0) : bottom + letter // 2, max(left - letter, 0) : right + letter
+        ]
+        rows, columns = (np.flatnonzero((area < INK).mean(axis=axis) > 0.6) for axis in (1, 0))
+        if len(rows) and len(columns) > 4 * letter and rows[-1] - rows[0] > 1.2 * letter:
+            band = area[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            ground = float(np.median(band))
+            band[:] = np.clip((255.0 - band) * 255 / max(235 - ground, 1), 0, 255)
+            band[:2] = band[-2:] = band[:, :2] = band[:, -2:] = 255
+
+
+def _lift_tick_boxes(pixels: Grey, letter: int) -> list[tuple[Box, bool]]:
+    found = []
+    for left, top, right, bottom in _blots(pixels < _FAINT_INK - 25).tolist():
+        width, height = right - left, bottom - top
+        if not (0.9 * letter < width < 3 * letter and abs(width - height) < 0.13 * width):
+            continue
+        square, edge = pixels[top:bottom, left:right] < _FAINT_INK - 25, max(2, width // 9)
+        sides = (square[:edge], square[-edge:], square.T[:edge], square.T[-edge:])
+        if all(side.any(axis=0).mean() > 0.93 for side in sides):
+            inside = square[height // 4 : -height // 4, width // 4 : -width // 4]
+            found.append((Box(left, top, right, bottom), bool(inside.mean() > 0.12)))
+            pixels[top:bottom, left:right] = 255
+    return found
