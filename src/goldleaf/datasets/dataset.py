@@ -1,13 +1,13 @@
 """A data set: its documents in the order of their ids, whatever layout they came from."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.names import as_id, folded, hidden, refuse_all, suggest
+from goldleaf.datasets.names import as_id, folded, hidden, refuse_all, some, suggest
 from goldleaf.datasets.selection import Selection
 from goldleaf.errors import GoldleafError
 
@@ -65,6 +65,13 @@ class Dataset:
     def strays(self, ids: Iterable[str]) -> list[str]:
         """Those of these ids that name no document. One that is merely not selected is no stray."""
         return sorted(id for id in ids if folded(id) not in self._by_key)
+
+    def stray_advice(self, strays: Sequence[str]) -> str:
+        """What to do about stray predictions. One such as 'pred_a7' or 'a7.pdf' shows what was meant."""
+        for stray in strays[:10]:
+            if meant := [each.id for each in self.documents if folded(each.id) in folded(stray)]:
+                return f"If '{stray}' answers '{max(meant, key=len)}', give it that id."
+        return f"The ids of {self.name} are {some((each.id for each in self.documents), 3)}. Is it the right data set?"
 
     def select(self, selection: Selection | None) -> "Dataset":
         """The data set under this selection, in place of any earlier one. An empty one changes nothing."""

@@ -1,19 +1,21 @@
 """One document of a data set: its gold, its schema and its file, each read only when it is asked for."""
 
-import copy
 import hashlib
 import json
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import orjson
 
-from goldleaf.datasets.files import usable_schema
+from goldleaf.datasets.files import parse_json, usable_schema
 from goldleaf.datasets.names import DOCUMENTS
-from goldleaf.datasets.sources import Source, parsed, value_of
+from goldleaf.datasets.sources import Source, value_of
 from goldleaf.errors import GoldleafError
+from goldleaf.scoring.limits import MAX_DEPTH, too_deep
+from goldleaf.scoring.schema import infer_schema
 
 DEFAULT_SUITE = "default"
 
@@ -43,6 +45,7 @@ class Document:
     id: str
     gold_source: Source
     schema_source: Source | None = None
+    """It gives JSON text."""
     accepted_source: Source | None = None
     file_source: str | Fetcher | None = None
     suite: str = DEFAULT_SUITE
@@ -63,12 +66,11 @@ class Document:
 
     def schema(self) -> Any:
         """The schema, unwrapped and checked, or None if the data set gives none."""
-        return copy.deepcopy(self._schema().value)
+        source = self.schema_source
+        return None if source is None else usable_schema(value_of(source), source)[0]
 
     def task_schema(self) -> Any:
         """What an extractor is asked for: the schema, or else gold's names and types."""
-        from goldleaf.scoring.schema import infer_schema
-
         schema = self.schema()
         return infer_schema(self.gold()) if schema is None else schema
 
@@ -88,7 +90,7 @@ class Document:
     def faults(self) -> list[str]:
         """Why its gold, its schema or its accepted readings cannot be read, each on its own."""
         found = []
-        for read in (self.gold, self._schema, self.accepted):
+        for read in (self._check_gold, self._schema, self.accepted):
             try:
                 read()
             except GoldleafError as error:
@@ -121,11 +123,20 @@ class Document:
 
     def _schema(self) -> "_Schema":
         source = self.schema_source
-        content = source.read() if source else None
-        if content is None:
-            return _Schema(None, b"", ())
-        prepare = _prepare_text if isinstance(content, bytes | str) else _prepare
-        return prepare(content, str(source))
+        return _Schema(None, b"", ()) if source is None else _prepare(source.read(), str(source))
+
+    def _check_gold(self) -> None:
+        level = [self.gold()]
+        for _ in range(MAX_DEPTH + 1):
+            holders = [
+                each.values() if isinstance(each, dict) else each
+                for each in level
+                if isinstance(each, dict | list)
+            ]
+            if not holders:
+                return
+            level = list(chain.from_iterable(holders))
+        raise GoldleafError(too_deep(str(self.gold_source)))
 
 
 def count_pages(path: Path) -> int:
@@ -149,23 +160,23 @@ class _Schema(NamedTuple):
     notes: tuple[str, ...]
 
 
-def _prepare(content: Any, name: str) -> _Schema:
-    schema, notes = usable_schema(parsed(content, name), name)
-    return _Schema(schema, _digest(schema, name), notes)
-
-
 # Keyed by content, so that a schema edited between two calls in one notebook is read afresh.
-_prepare_text = lru_cache(maxsize=64)(_prepare)
+@lru_cache(maxsize=64)
+def _prepare(text: bytes | str, name: str) -> _Schema:
+    schema, notes = usable_schema(parse_json(text, name), name)
+    return _Schema(schema, _digest(schema, name), notes)
 
 
 def _digest(value: Any, name: object, salt: bytes = b"") -> bytes:
     try:
-        text = orjson.dumps(value, default=str, option=orjson.OPT_SORT_KEYS)
+        text = orjson.dumps(value, default=str, option=orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY)
     except orjson.JSONEncodeError:  # a huge integer, a lone surrogate or deep nesting
         try:
             text = json.dumps(value, default=str, sort_keys=True).encode()
-        except (RecursionError, TypeError, ValueError) as error:
-            raise GoldleafError(f"{name} is not JSON within the limit of 200 levels: {error}.") from None
+        except RecursionError:
+            raise GoldleafError(too_deep(str(name))) from None
+        except (TypeError, ValueError) as error:
+            raise GoldleafError(f"{name} is not JSON: {error}.") from None
     digest = hashlib.sha256(salt)
     digest.update(text)
     return digest.digest()[:16]

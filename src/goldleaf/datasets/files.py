@@ -15,14 +15,17 @@ from typing import Any
 import orjson
 
 from goldleaf.errors import GoldleafError, PredictionError
+from goldleaf.scoring.limits import too_deep
 from goldleaf.scoring.rules import Rules
+from goldleaf.scoring.schema import check_schema, unwrap_schema
 
 MAX_BYTES = 10**9
 
 StrPath = str | os.PathLike[str]
 
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
-_FENCE = re.compile(r"^[^`\n]*```+[ \t]*([\w+-]*)(.*?)(?:```+[^`\"\n]*$|\Z)", re.DOTALL | re.MULTILINE)
+# A fence's language and body. It ends at backticks that are not inside a JSON string, or with the text.
+_FENCE = re.compile(r"""```+[ \t]*([A-Za-z][\w+-]*)?((?:"(?:[^"\\\n]|\\.)*+"?|[^"`]+|`(?!``))*+)`*""")
 # What is left unread when a file stops inside a number, a literal or an escape.
 _STUMP = re.compile(r"(?:-|\.|[eE][+-]?|tr?u?|fa?l?s?|nu?l?|\\?u[0-9a-fA-F]{0,4})?\s*")
 
@@ -85,7 +88,7 @@ def parse_json(data: bytes | str, name: object) -> Any:
             else f"is not JSON: byte {error.start:,} is not {error.encoding.upper()} text. Save it as UTF-8."
         )
     except RecursionError:
-        fault = "is nested too deeply: the limit is 200 levels."
+        raise GoldleafError(too_deep(str(name))) from None
     except MemoryError:
         fault = "does not fit in memory. Split it."
     except ValueError:
@@ -130,8 +133,6 @@ def read_prediction(path: StrPath) -> Any:
 
 def usable_schema(value: Any, name: object) -> tuple[Any, tuple[str, ...]]:
     """A schema out of its wrapper and checked, with notes. The error opens with `name`."""
-    from goldleaf.scoring.schema import check_schema, unwrap_schema
-
     try:
         schema, notes = unwrap_schema(value)
         check_schema(schema)

@@ -97,7 +97,7 @@ def _in_folder(tree: Tree) -> Iterable[Document]:
 
 
 def _has_cases(path: str) -> bool:
-    return any("expected_output" in first.record for first in islice(scan(path), 1))
+    return any(first.record.keys() & {"expected_output", "data_schema"} for first in islice(scan(path), 1))
 
 
 def _hint(tree: Tree) -> str:

@@ -64,7 +64,8 @@ def parquet_rows(
     from pyarrow.parquet import ParquetFile
 
     try:
-        with ParquetFile(file) as parquet:
+        # Buffering reads on Arrow's threads, which abort the process if they hold a Python file at exit.
+        with ParquetFile(file, pre_buffer=False) as parquet:
             present = parquet.schema_arrow.names
             if missing := [column for column in needed if column not in present]:
                 raise GoldleafError(f"{name} has no column {some(missing)}. It has {some(present, 12)}.")

@@ -40,6 +40,8 @@ def _document(id: str, record: Mapping[str, Any], whole: Source, schemas: Shared
     """The document that a record describes, less its file. `whole` reads the record again when needed."""
     gold_key = first_key(record, _GOLD_KEYS)
     if gold_key is None:
+        if isinstance(_first(record, _SCHEMA_KEYS), dict) or "data_schema" in record:
+            raise GoldleafError(f"{whole} has no gold beside its schema. Add gold or expected_output.")
         return Document(id, Rest(whole, first_key(record, ID_KEYS)))
     accepted: Source | None = Member(whole, "accepted") if record.get("accepted") else None
     if rule_key := first_key(record, _RULE_KEYS):
@@ -55,19 +57,20 @@ def _first(record: Mapping[str, Any], keys: Sequence[str]) -> Any:
 
 def read_lines(tree: Tree, paths: Sequence[str]) -> list[Document]:
     """The documents of some JSON Lines files."""
-    documents, faults, schemas = [], [], SharedSchemas()
+    documents, faults, schemas, any_id = [], [], SharedSchemas(), False
     for line, id, record, fault in (scanned for path in paths for scanned in scan(path)):
         if id is None:
             faults.append(str(fault))
             continue
-        document = _document(as_id(id), record, line, schemas)
-        if first_key(record, _GOLD_KEYS) and isinstance(file := _first(record, _FILE_KEYS), str):
-            try:
+        any_id = True
+        try:
+            document = _document(as_id(id), record, line, schemas)
+            if first_key(record, _GOLD_KEYS) and isinstance(file := _first(record, _FILE_KEYS), str):
                 document = replace(document, file_source=tree.file(tree.inside(file, line)))
-            except GoldleafError as error:
-                faults.append(str(error))
-        documents.append(document)
-    if faults and not documents:
+            documents.append(document)
+        except GoldleafError as error:
+            faults.append(str(error))
+    if faults and not any_id:
         raise not_json_lines(paths[0], faults[0])
     refuse_all(some(paths), faults)
     return documents
