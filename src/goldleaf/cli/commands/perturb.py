@@ -1,0 +1,59 @@
+"""`goldleaf perturb`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import options
+from goldleaf.cli.output import print_json, print_warnings, progress
+
+
+def perturb(
+    dataset: Annotated[
+        str,
+        typer.Option(
+            "--dataset",
+            "-d",
+            metavar="DATASET",
+            help="A folder, a file, 'sample', 'omni' or hf://datasets/ORG/NAME.",
+        ),
+    ],
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder of the new data set.")],
+    kinds: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--kinds",
+            metavar="A,B:N",
+            help="The kinds, each with an optional strength, as in raster,blur:2. By default all: raster, "
+            "imperceptible, universal, noise, blur, lowres, jpeg, skew, rotate, fade, fax, stamp, watermark.",
+        ),
+    ] = None,
+    seed: Annotated[
+        int, typer.Option("--seed", metavar="N", help="The seed of the distortions, and of --sample.")
+    ] = 0,
+    suite: options.SuiteOption = None,
+    tag: options.TagOption = None,
+    limit: options.LimitOption = None,
+    sample: options.SampleOption = None,
+    workers: options.WorkersOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Write a new data set with distorted copies of each document, to test robustness."""
+    import goldleaf.datasets.perturb
+
+    selection = options.selection_of(suite, tag, limit, sample, seed)
+    with progress("Distorting pages") as report:
+        result = goldleaf.datasets.perturb.perturb(
+            dataset, out, kinds, seed, workers, report, selection=selection
+        )
+    print_warnings(f"'{failure.id}' has no copies. {failure.error}" for failure in result.failures)
+    print_warnings(
+        f"'{kind}' was not made: the copies that already have that name are kept." for kind in result.kept
+    )
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        from goldleaf.reports.terminal.perturb import print_perturbation
+
+        print_perturbation(result)
