@@ -40,8 +40,9 @@ _TIMESTAMP_FORMAT = r"%Y-%m-%d(?:T| )%H:%M(?::%S(?:[.]%f)?%z?)?"
 _MAY_BE_DATE = lazy_pattern(r"\d+[-/.][ \d]+[-/.]|\d\d?[-\s]*[^\W\d]{3,9}[-\s]*\d{4}$|[^\W\d]{3,9}\s+\d", 0)
 _OFFSET = lazy_pattern(r".(\d\d)(?::\d\d(?::\d\d[.\d]*)?|\d\d(?:\d\d[.\d]*)?)", 0)
 
-_MARKER = lazy_pattern(r"\[(?:\d{1,2}|[a-z])\]", 0)
-_BULLET = lazy_pattern(r"\s*[•‣∙■▪▶●◦]\s+", 0)
+_SIGNS = lazy_pattern(r"^[-+\s]*", 0)
+_MARKER = lazy_pattern(r"(?:(?<!\s)\s++)?\[\s*+(?:\d{1,2}|[a-z])\s*+\]", 0)
+_BULLET = lazy_pattern(r"[•‣∙■▪▶●◦](?:\s+|$)", 0)
 _PLAIN_NUMBER = lazy_pattern(r"[+-]?\d+(?:\.\d+)?", 0)
 _PADDED = lazy_pattern(r"-?0\d", 0)
 _INNER_POINT = lazy_pattern(r"\.(?<=\d\.)(?=\d)", 0)
@@ -72,23 +73,22 @@ def as_float(key: str) -> str | float:
 
 
 def _decimal(text: str) -> str | None:
-    negative = False
     text = text.replace("−", "-").replace("–", "-")
-    if text[0] == "(" and text[-1] == ")":
-        negative, text = True, text[1:-1].strip()
-    if text.startswith("-"):
-        negative, text = not negative, text[1:]
-    elif text.endswith("-"):
-        negative, text = not negative, text[:-1]
+    enclosed = text[0] == "(" and text[-1] == ")"
+    text = text[1:-1].strip() if enclosed else text
+    leading = _SIGNS().findall(text)[0]
+    bare = text[len(leading) :]
+    negative = (enclosed + leading.count("-") + bare.endswith("-")) % 2
+    bare = bare.removesuffix("-").replace(",", "").replace("$", "").replace("%", "").replace(" ", "")
     try:
-        number = Decimal(text.replace(",", "").replace("$", "").replace("%", "").replace(" ", ""))
+        number = Decimal("-" + bare if negative else bare)
     except InvalidOperation:
         return None
     if not number.is_finite() or abs(number.adjusted()) > 100:
         return None
     whole, _, fraction = format(number.copy_abs(), "f").partition(".")
     whole, fraction = round_fraction(whole, fraction)
-    return f"{'-' if negative != number.is_signed() else ''}{whole}.{fraction}".rstrip(".")
+    return f"{'-' if number.is_signed() else ''}{whole}.{fraction}".rstrip(".")
 
 
 @cache
@@ -147,8 +147,9 @@ def _text_key(value: str) -> str | float:
     if not text.isascii() and (bullet := _BULLET().match(text)):
         text = text[bullet.end() :]
     digits = text.replace(",", "").replace("$", "").replace("%", "").strip()
-    if _PLAIN_NUMBER().fullmatch(digits) and not _PADDED().match(digits) and math.isfinite(float(digits)):
-        return float(digits) + 0.0
+    if _PLAIN_NUMBER().fullmatch(digits) and not _PADDED().match(digits):
+        number = float(digits) + 0.0
+        return number if math.isfinite(number) else as_float(lowered[:64])
     if "." in text and len(_INNER_POINT().findall(text)) == 1:
         text = _INNER_POINT().sub("\0", text)
     text = "".join(text.split())
