@@ -165,7 +165,9 @@ class GoldPlace(Place):
         if self._parent is None:
             return [self._step]
         if self._step is None:
-            return [item for value in self._parent.values if isinstance(value, list | tuple) for item in value]
+            return [
+                item for value in self._parent.values if isinstance(value, list | tuple) for item in value
+            ]
         return self._parent.members.get(self._step, [])
 
     @cached_property

@@ -44,10 +44,10 @@ def unwrap_schema(schema: Any) -> tuple[Any, list[str]]:
         schema = schema[names[0]]
 
 
-def check_schema(schema: Any) -> None:
-    """Refuse what is not a JSON Schema, and one with a `$ref` that is remote or points to nothing."""
+def check_schema(schema: Any) -> list[dict[str, Any]]:
+    """Refuse what is not a JSON Schema, or has a remote or dangling `$ref`. Returns its subschemas."""
     if schema is True:
-        return
+        return []
     if not isinstance(schema, dict):
         raise GoldleafError(f"A schema must be a JSON object, but this is of type {type(schema).__name__}.")
     if schema and _STRUCTURE.isdisjoint(schema) and _OTHER_KEYWORDS.isdisjoint(schema):
@@ -55,9 +55,16 @@ def check_schema(schema: Any) -> None:
             f"This is not a JSON Schema: its keys are {', '.join(map(repr, list(schema)[:5]))}. "
             'Put the fields under {"type": "object", "properties": ...}.'
         )
-    for node in subschemas(schema):
-        if "$ref" in node:
-            resolve(schema, node["$ref"])
+    parts = subschemas(schema)
+    # A reference can lead into a corner that is no keyword's, such as OpenAPI's `components`.
+    seen = None
+    for part in parts:
+        if "$ref" in part:
+            target, seen = resolve(schema, part["$ref"]), seen or set(map(id, parts))
+            if id(target) not in seen:
+                parts += (more := subschemas(target))
+                seen.update(map(id, more))
+    return parts
 
 
 def infer_schema(gold: Any) -> dict[str, Any]:
@@ -94,7 +101,9 @@ def _fields(root: Place) -> list[str]:
     while waiting:
         steps, place = waiting.popleft()
         below: list[tuple[tuple[Step, ...], Place]] = []
-        endless = not isinstance(root, GoldPlace) and (len(steps) > 24 or len(waiting) + len(fields) > _MAX_FIELDS)
+        endless = not isinstance(root, GoldPlace) and (
+            len(steps) > 24 or len(waiting) + len(fields) > _MAX_FIELDS
+        )
         if not endless and len(steps) < MAX_DEPTH:
             below = [((*steps, name), place.key(name)) for name in place.names]
             if "array" in place.types:

@@ -1,0 +1,103 @@
+"""A document's verdicts as an Arrow table, built without a Python object for each."""
+
+import json
+from typing import Any
+
+import numpy as np
+import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from goldleaf.scoring.arrays import Ints, bounds_of
+from goldleaf.scoring.counts import MISREAD, VERDICTS
+from goldleaf.scoring.sheets import REASONS, Sheet
+from goldleaf.scoring.verdicts import Evidence
+
+VERDICT_SCHEMA = pa.schema(
+    [(name, pa.string()) for name in ("field", "path", "pred_path", "verdict", "gold", "pred", "why")]
+    + [("confidence", pa.float64()), ("page", pa.int32())]
+)
+
+
+def verdict_table(sheets: list[Sheet], evidence: Evidence) -> pa.Table:
+    def joined(name: str, lengths: list[int]) -> pa.Array:
+        """The sheets' arrays of places in their own lists, as places in those lists end to end."""
+        parts = [getattr(sheet, name) for sheet in sheets]
+        starts = bounds_of(np.array(lengths))[:-1].repeat([len(part) for part in parts])
+        places = np.concatenate(parts)
+        return _indices(places + starts, places >= 0)
+
+    leaves = joined("leaves", [len(sheet.keys) for sheet in sheets])
+    suffixes = _texts([suffix for sheet in sheets for suffix in sheet.suffixes]).take(leaves)
+    row_paths = _texts([path for sheet in sheets for path in sheet.row_paths])
+    values = pa.concat_arrays([_json_texts(sheet.values) for sheet in sheets])
+    paths, texts = [], []
+    for side in ("gold", "pred"):
+        rows = joined(f"{side}_rows", [sheet.table.size for sheet in sheets])
+        paths.append(pc.binary_join_element_wise(row_paths.take(rows), suffixes, _texts([""])[0]))
+        texts.append(values.take(joined(f"{side}_sources", [len(sheet.values) for sheet in sheets])))
+
+    codes = np.concatenate([sheet.codes for sheet in sheets])
+    reasons = np.concatenate([sheet.reason_codes(slice(None)) for sheet in sheets]).astype(np.int64)
+    respelt = pc.indices_nonzero(pc.not_equal(*texts)).to_pylist()
+    compared = np.union1d(np.array(respelt, np.int64), (codes == MISREAD).nonzero()[0])
+    reasons[compared] = len(REASONS) + np.arange(len(compared))
+    whys, starts = list(REASONS), bounds_of(np.array([len(sheet.codes) for sheet in sheets]))
+    for sheet, start, part in zip(
+        sheets, starts, np.split(compared, compared.searchsorted(starts[1:-1])), strict=False
+    ):
+        whys += sheet.compare(part - start)
+
+    found = [evidence.get(path, {}) for path in paths[1].to_pylist()] if evidence else None
+    extras = [
+        pa.array([entry.get(field.name) for entry in found], field.type)
+        if found
+        else pa.nulls(len(codes), field.type)
+        for field in list(VERDICT_SCHEMA)[-2:]
+    ]
+    fields = _texts([field for sheet in sheets for field in sheet.fields]).take(leaves)
+    verdicts = _texts(list(VERDICTS)).take(_indices(codes))
+    columns = [fields, *paths, verdicts, *texts, _texts(whys).take(_indices(reasons)), *extras]
+    return pa.Table.from_arrays(columns, schema=VERDICT_SCHEMA)
+
+
+# Arrays are made from buffers because `pa.array` imports pandas wherever that is installed, which
+# takes longer than converting most data sets.
+
+
+def _indices(places: Ints, valid: Any = None) -> pa.Array:
+    validity = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+    return pa.Array.from_buffers(pa.int64(), len(places), [validity, pa.py_buffer(places.astype(np.int64))])
+
+
+def _texts(texts: list[str]) -> pa.Array:
+    data = "\0".join([*texts, ""]).encode(errors="backslashreplace")
+    if data.count(0) > len(texts):
+        return _texts([text.replace("\0", "\\0") for text in texts])
+    return _split(data, b"\0")
+
+
+def _split(data: bytes, end: bytes) -> pa.Array:
+    """The strings in `data`, each of which is followed by the byte `end`."""
+    ends = (np.frombuffer(data, np.uint8) == end[0]).nonzero()[0]
+    offsets = np.zeros(len(ends) + 1, np.int32)
+    offsets[1:] = ends - np.arange(len(ends))
+    return pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(data.replace(end, b"")))
+
+
+def _json_texts(values: list[Any]) -> pa.Array:
+    """Each scalar as JSON. Written as an indented list, they stand one to a line."""
+    try:
+        data = orjson.dumps(values, option=orjson.OPT_INDENT_2)[4:-2].replace(b",\n  ", b"\n")
+        faithful = data.count(b"\nnull") + data.startswith(b"null") == values.count(None)
+    except orjson.JSONEncodeError:
+        faithful = False
+    if not faithful:
+        # orjson refuses huge integers and lone surrogates, and writes infinities as null.
+        data = "\n".join(map(_json_text, values)).encode(errors="backslashreplace")
+    return _split(data + b"\n", b"\n")
+
+
+def _json_text(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return f'"{text}"' if text in ("NaN", "Infinity", "-Infinity") else text

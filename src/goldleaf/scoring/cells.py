@@ -1,0 +1,91 @@
+"""A table's values as integers: a cell for each value that states something."""
+
+from functools import cached_property
+
+import numpy as np
+
+from goldleaf.errors import PredictionError
+from goldleaf.scoring.arrays import NOTHING, Ints, bounds_of, renumber, spans
+from goldleaf.scoring.limits import MAX_NEAR_VALUES
+from goldleaf.scoring.paths import format_path
+from goldleaf.scoring.tables import Leaf, Table, as_array
+from goldleaf.scoring.values.keys import Keys, Values
+
+
+class Cells:
+    """Parallel arrays, ordered by leaf and then by row. Two cells match when their tokens are equal.
+
+    A tolerance or an accepted reading lets a gold cell match other tokens too. These are listed in
+    `lenient_cells` and `lenient_tokens`, and `lenient_leaves` are the leaves that have any.
+    """
+
+    def __init__(self, table: Table, keys: Keys) -> None:
+        self.table = table
+        self.ids: list[Ints] = []
+        self.lenient_leaves: list[int] = []
+        lenient = []
+        for number, leaf in enumerate(table.leaves):
+            if leaf.accepted or leaf.values.rule.tolerant:
+                ids, places, others = _lenient_ids(table, leaf, keys)
+                if len(places):
+                    self.lenient_leaves.append(number)
+                    lenient.append((places, others))
+            else:
+                ids = keys.ids(leaf.values)
+            self.ids.append(ids)
+
+        lengths = np.array([len(ids) for ids in self.ids], np.int64)
+        self.value_bounds = bounds_of(lengths)
+        """Where each leaf's values start, if those of all leaves are counted through."""
+        self.token_bounds = bounds_of(
+            np.array([len(leaf.rows) + len(leaf.accepted) + 1 for leaf in table.leaves], np.int64)
+        )
+        all_ids = np.concatenate([NOTHING, *self.ids])
+        self.sources: Ints = all_ids.nonzero()[0]
+        self.leaves: Ints = np.arange(len(lengths)).repeat(lengths)[self.sources]
+        self.rows: Ints = np.concatenate([NOTHING, *[as_array(leaf.rows) for leaf in table.leaves]])
+        self.rows = self.rows[self.sources]
+        self.tokens: Ints = all_ids[self.sources] + self.token_bounds[self.leaves]
+
+        self.lenient_cells = self.lenient_tokens = NOTHING
+        if lenient:
+            parts = list(zip(self.lenient_leaves, lenient, strict=True))
+            sources = np.concatenate([places + self.value_bounds[n] for n, (places, _) in parts])
+            self.lenient_cells = self.sources.searchsorted(sources)
+            self.lenient_tokens = np.concatenate([ids + self.token_bounds[n] for n, (_, ids) in parts])
+
+    @cached_property
+    def bounds(self) -> list[int]:
+        """Where each leaf's cells start."""
+        bounds: list[int] = self.sources.searchsorted(self.value_bounds).tolist()
+        return bounds
+
+
+def with_accepted(leaf: Leaf) -> Values:
+    """A leaf's values, with the other accepted readings after gold's own."""
+    gold, pred, rule, types = leaf.values
+    readings = [reading for _, reading in leaf.accepted]
+    return Values(gold + readings, pred, rule, types | set(map(type, readings))) if readings else leaf.values
+
+
+def _lenient_ids(table: Table, leaf: Leaf, keys: Keys) -> tuple[Ints, Ints, Ints]:
+    """The leaf's ids; then each place in gold that a different predicted id matches, and that id."""
+    values, own = with_accepted(leaf), len(leaf.values.gold)
+    ids = keys.ids(values)
+    readings, predicted = ids[: len(values.gold)], ids[len(values.gold) :]
+    places: Ints = np.array([*range(own), *(place for place, _ in leaf.accepted)], np.int64)
+    others: Ints = readings
+    if values.rule.tolerant:
+        near_gold, near_pred = keys.near(values, ids)
+        counts = np.bincount(near_gold, minlength=len(ids) + 1)
+        if counts[readings].sum() > MAX_NEAR_VALUES:
+            raise PredictionError(
+                f"The rule for {format_path(table.steps + leaf.keys)} lets more than {MAX_NEAR_VALUES:,} "
+                "pairs of different values match, which is the limit. Tighten it, or ignore the field."
+            )
+        reading, at = spans(bounds_of(counts)[readings], counts[readings])
+        places = np.concatenate([places, places[reading]])
+        others = np.concatenate([others, near_pred[near_gold.argsort(kind="stable")][at]])
+    useful = (ids[places] > 0) & (others > 0) & (others != ids[places]) & np.isin(others, predicted)
+    distinct, _ = renumber(places[useful] << 32 | others[useful])
+    return np.concatenate([ids[:own], predicted]), distinct >> 32, distinct & 0xFFFFFFFF

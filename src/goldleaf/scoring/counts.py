@@ -1,0 +1,63 @@
+"""The counts that a document's score consists of, and the ratios that follow from them."""
+
+from typing import NamedTuple
+
+VERDICTS = ("matched", "misread", "unfound", "invented_item", "fabricated", "invented_field")
+MATCHED, MISREAD, UNFOUND, INVENTED_ITEM, FABRICATED, INVENTED_FIELD = range(len(VERDICTS))
+ROW_COUNTS = ("gold_rows", "pred_rows", "matched_rows", "exact_rows")
+
+
+class Counts(NamedTuple):
+    """A ratio with nothing to divide by is None under `standard`, and 0 under `omni`."""
+
+    matched: int = 0
+    misread: int = 0
+    unfound: int = 0
+    invented_item: int = 0
+    fabricated: int = 0
+    invented_field: int = 0
+    gold_rows: int = 0
+    pred_rows: int = 0
+    matched_rows: int = 0
+    exact_rows: int = 0
+    rules: str = "standard"
+
+    @property
+    def total(self) -> int:
+        return self.pred_values + self.unfound
+
+    @property
+    def gold_values(self) -> int:
+        return self.matched + self.misread + self.unfound
+
+    @property
+    def pred_values(self) -> int:
+        return self.matched + self.misread + self.invented_item + self.fabricated + self.invented_field
+
+    @property
+    def accuracy(self) -> float:
+        """Matched values over all verdicts. Under `standard`, saying nothing about nothing is right."""
+        total = self.total
+        return self.matched / total if total else float(self.rules != "omni")
+
+    @property
+    def precision(self) -> float | None:
+        return self._ratio(self.matched, self.pred_values)
+
+    @property
+    def recall(self) -> float | None:
+        return self._ratio(self.matched, self.gold_values)
+
+    @property
+    def f1(self) -> float | None:
+        precision, recall = self.precision, self.recall
+        if precision is None or recall is None:
+            return None
+        return 2 * precision * recall / (precision + recall) if self.matched else 0.0
+
+    def _ratio(self, part: int, whole: int) -> float | None:
+        return part / whole if whole else (0.0 if self.rules == "omni" else None)
+
+    def to_dict(self) -> dict[str, float | None]:
+        names = ("accuracy", "precision", "recall", "f1", "total", *VERDICTS, *ROW_COUNTS)
+        return {name: getattr(self, name) for name in names}

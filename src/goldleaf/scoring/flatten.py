@@ -1,0 +1,250 @@
+"""Turning gold and prediction into tables, a whole column at a time."""
+
+import enum
+import sys
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, compress, repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from goldleaf.errors import GoldleafError, PredictionError
+from goldleaf.scoring import asides
+from goldleaf.scoring.arrays import bounds_of
+from goldleaf.scoring.limits import MAX_DEPTH, too_deep
+from goldleaf.scoring.paths import parse_path
+from goldleaf.scoring.places import Place
+from goldleaf.scoring.rules import NO_RULE, FieldRule, Rules
+from goldleaf.scoring.tables import GOLD_ROOT, Aside, Leaf, Single, Table, as_array
+from goldleaf.scoring.values.keys import Values
+
+_SCALARS = frozenset({type(None), bool, int, float, str})
+_JSON = _SCALARS | {dict, list}
+
+
+class _Batch(NamedTuple):
+    """Values at one field of a table, each with its row."""
+
+    rows: Sequence[int]
+    values: list[Any]
+
+    def only(self, wanted: Collection[type], present: set[type]) -> "_Batch":
+        if present.issubset(wanted):
+            return self
+        kept = list(map(wanted.__contains__, map(type, self.values)))
+        return _Batch(list(compress(self.rows, kept)), list(compress(self.values, kept)))
+
+
+class Flattened:
+    """One document's tables, and the scalars outside them."""
+
+    def __init__(self, pred: Any, gold: Any, place: Place, rules: Rules, has_open_maps: bool) -> None:
+        self.root = Table(None, (), (), "position", gold_size=1, size=2)
+        self.singles: list[Single] = []
+        self.place = place
+        self._rules, self._omni, self._has_open_maps = rules, rules.base == "omni", has_open_maps
+        self._add(self.root, (), place, _Batch(range(2), [gold, pred]), 0)
+        if self._omni and isinstance(gold, dict):
+            # OmniExtractBench has no path for a document that is one envelope around a scalar.
+            self.singles = [single for single in self.singles if single.keys]
+
+    def fields(self) -> Iterator[Values]:
+        yield from (single.values() for single in self.singles)
+        for table in self.root.descendants():
+            yield from (leaf.values for leaf in table.leaves)
+
+    def accept(self, readings: Mapping[str, Sequence[Any]]) -> dict[tuple[Any, ...], list[Any]]:
+        """Give each leaf its other accepted readings, and return those of the singles by their keys."""
+        tables = {table.steps: table for table in self.root.descendants()}
+        leaves = {table.steps + leaf.keys: leaf for table in tables.values() for leaf in table.leaves}
+        of_singles = {}
+        for path, others in readings.items():
+            steps, scalars = parse_path(path), [value for value in others if type(value) in _SCALARS]
+            field = tuple(step if isinstance(step, str) else None for step in steps)
+            if None not in field:
+                of_singles[steps] = scalars
+            elif leaf := leaves.get(field):
+                row = GOLD_ROOT
+                for end, index in enumerate(steps, 1):
+                    if row >= 0 and not isinstance(index, str):
+                        row = _row_at(tables[field[:end]], row, index)
+                at = bisect_left(leaf.rows, row)
+                if at < len(leaf.rows) and leaf.rows[at] == row:
+                    leaf.accepted += zip(repeat(at), scalars)
+        return of_singles
+
+    def _rule(self, table: Table, keys: tuple[str | None, ...]) -> FieldRule:
+        return self._rules.at(table.steps + keys) if self._rules.patterns else NO_RULE
+
+    def _add(self, table: Table, keys: tuple[str, ...], place: Place, batch: _Batch, depth: int) -> None:
+        rule = self._rule(table, keys)
+        if rule.ignore or (self._has_open_maps and place.skipped):
+            return
+        types = set(map(type, batch.values))
+        if not types <= _JSON:
+            batch = _Batch(batch.rows, list(map(_as_json, batch.values)))
+            types = set(map(type, batch.values))
+        if not types <= _SCALARS:
+            _check_depth(table, batch, depth)
+        if dict in types:
+            rows, objects = batch.only((dict,), types)
+            split = bisect_left(rows, table.gold_size)
+            gold_names, pred_names = set().union(*objects[:split]), set().union(*objects[split:])
+            if "value" in pred_names or (self._omni and "value" in gold_names):
+                opened = self._open_envelopes(table, keys, {*gold_names, *place.names}, batch)
+                if opened is not None:
+                    return self._add(table, keys, place, opened, depth + 1)
+            if not keys:
+                table.objects = rows
+            self._add_objects(table, keys, place, _Batch(rows, objects), gold_names, pred_names, depth + 1)
+        if list in types:
+            self._add_arrays(table, keys, place, rule, batch.only((list,), types), depth + 1)
+        if not types <= {dict, list, type(None)}:
+            rows, scalars = batch.only(_SCALARS, types)
+            if table is self.root:
+                gold, pred = map(dict(zip(rows, scalars, strict=True)).get, range(2))
+                self.singles.append(Single(keys, gold, pred, rule, len(table.children)))
+            else:
+                split = bisect_left(rows, table.gold_size)
+                values = Values(scalars[:split], scalars[split:], rule, types & _SCALARS)
+                table.leaves.append(Leaf(keys, place, rows, values, len(table.children)))
+        return None
+
+    def _open_envelopes(
+        self, table: Table, keys: tuple[str, ...], taken: set[str], batch: _Batch
+    ) -> _Batch | None:
+        """The batch with each envelope replaced by its value, or None if it has no envelope."""
+        values, opened = list(batch.values), False
+        for at, (row, item) in enumerate(zip(*batch, strict=True)):
+            predicted = row >= table.gold_size
+            if type(item) is dict and (
+                asides.is_omni_envelope(item) if self._omni else predicted and asides.is_envelope(item, taken)
+            ):
+                values[at], opened = item["value"], True
+                if predicted:
+                    table.asides.append(Aside(row, keys, item))
+        return _Batch(batch.rows, values) if opened else None
+
+    def _add_objects(
+        self,
+        table: Table,
+        keys: tuple[str, ...],
+        place: Place,
+        batch: _Batch,
+        gold_names: set[Any],
+        pred_names: set[Any],
+        depth: int,
+    ) -> None:
+        names = gold_names | pred_names
+        if set(map(type, names)) - {str}:
+            batch = _Batch(batch.rows, [_as_json(item) for item in batch.values])
+            gold_names, pred_names = set(map(_as_name, gold_names)), set(map(_as_name, pred_names))
+            names = gold_names | pred_names
+        sidecars = asides.sidecars(pred_names if self._omni else pred_names - gold_names, self._omni)
+        if sidecars and not self._omni:
+            known = {"", *names, *place.names}
+            sidecars = {name: of for name, of in sidecars.items() if name not in place.names and of in known}
+        if sidecars:
+            batch = self._set_aside(table, keys, batch, sidecars)
+        # Outside arrays most fields are two scalars, which a form has too many of to walk each in full.
+        quick = table is self.root and len(batch.rows) == 2
+        quick = quick and not (self._rules.patterns or self._has_open_maps)
+        for name, rows, values in _columns(batch, names):
+            if quick and rows is batch.rows and type(values[0]) in _SCALARS and type(values[1]) in _SCALARS:
+                self.singles.append(Single((*keys, name), values[0], values[1], NO_RULE, len(table.children)))
+            else:
+                self._add(table, (*keys, name), place.key(name), _Batch(rows, values), depth)
+
+    def _set_aside(
+        self, table: Table, keys: tuple[str, ...], batch: _Batch, sidecars: dict[str, str]
+    ) -> _Batch:
+        objects = list(batch.values)
+        for at in range(bisect_left(batch.rows, table.gold_size), len(objects)):
+            item, objects[at] = objects[at], {}
+            for name, value in item.items():
+                if name in sidecars and (not self._omni or sidecars[name] in item):
+                    metadata = {name.rpartition("_")[2]: value}
+                    table.asides.append(Aside(batch.rows[at], (*keys, sidecars[name]), metadata))
+                else:
+                    objects[at][name] = value
+        return _Batch(batch.rows, objects)
+
+    def _add_arrays(
+        self, parent: Table, keys: tuple[str, ...], place: Place, rule: FieldRule, batch: _Batch, depth: int
+    ) -> None:
+        items = list(chain.from_iterable(batch.values))
+        if not items:
+            return
+        order = rule.order
+        if order is None and self._rules.patterns and list not in map(type, items):
+            order = self._rule(parent, (*keys, None)).order
+        if order is None:
+            cells = not self._omni and (place.is_tuple or (not keys and parent is not self.root))
+            order = "position" if cells else "any"
+        lengths = np.zeros(parent.size, np.int64)
+        lengths[as_array(batch.rows)] = list(map(len, batch.values))
+        bounds = bounds_of(lengths)
+        steps = (*parent.steps, *keys, None)
+        table = Table(parent, keys, steps, order, int(bounds[parent.gold_size]), len(items), bounds)
+        parent.children.append(table)
+        self._add(table, (), place.item(), _Batch(range(len(items)), items), depth)
+
+
+def _columns(batch: _Batch, names: set[str]) -> Iterator[tuple[str, Sequence[int], list[Any]]]:
+    """Each key with its rows and values. Memory stays linear even where every row has keys of its own."""
+    rows, objects = batch
+    if len(names) * len(objects) <= 3 * sum(map(len, objects)):
+        for name in [*objects[0], *sorted(names.difference(objects[0]))]:
+            yield name, rows, [item.get(name) for item in objects]
+        return
+    found: dict[str, list[int]] = defaultdict(list)
+    for at, item in enumerate(objects):
+        for name in item:
+            found[name].append(at)
+    for name, places in found.items():
+        yield name, [rows[at] for at in places], [objects[at][name] for at in places]
+
+
+def _row_at(table: Table, parent_row: int, index: int | None) -> int:
+    start, stop = table.bounds[parent_row : parent_row + 2].tolist()
+    return start + index if index is not None and start + index < stop else -1
+
+
+def _check_depth(table: Table, batch: _Batch, depth: int) -> None:
+    if depth >= MAX_DEPTH:
+        first = next(row for row, value in zip(*batch, strict=True) if type(value) not in _SCALARS)
+        if first < table.gold_size:
+            raise GoldleafError(too_deep("Gold"))
+        raise PredictionError(too_deep("The prediction"))
+    if depth == 50:
+        # Pairing takes several frames for each level, and the default allows only a thousand.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 15 * MAX_DEPTH))
+
+
+def _as_json(value: Any) -> Any:
+    """The JSON value that a Python caller's tuple, model, date, Decimal or numpy number stands for."""
+    if type(value) in _SCALARS or type(value) is list:
+        return value
+    if isinstance(value, enum.Enum):
+        return _as_json(value.value)
+    if isinstance(value, np.generic | np.ndarray):
+        return _as_json(value.tolist() if value.dtype.kind not in "fM" or value.ndim else _shortest(value))
+    if hasattr(value, "model_dump"):
+        return value.model_dump(mode="json", by_alias=True)
+    if isinstance(value, Mapping):
+        return {_as_name(name): item for name, item in value.items()}
+    for kind in (int, float, str):
+        if isinstance(value, kind):
+            return kind(value)
+    return list(value) if isinstance(value, list | tuple | set | frozenset) else str(value)
+
+
+def _shortest(value: Any) -> float | str:
+    """A numpy float or date as it prints, since widening a float32 would add false digits."""
+    return float(str(value)) if value.dtype.kind == "f" else str(value)
+
+
+def _as_name(name: Any) -> str:
+    return str(_as_json(name))

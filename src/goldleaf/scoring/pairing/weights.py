@@ -1,0 +1,141 @@
+"""The weight of every pair of rows, worked out a block at a time so that memory stays linear."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from goldleaf.scoring.arrays import Ints, bounds_of, members, renumber
+from goldleaf.scoring.pairing.bags import Bag
+
+KEPT_CELLS = 1 << 23
+"""A matrix of at most this many pairs is worked out once and kept."""
+BLOCK_CELLS = 1 << 17
+"""About what a processor's cache holds."""
+COMMON_SHARE = 96
+"""A token in one of this many rows is quicker to add as a whole line than row by row."""
+
+
+class Weights:
+    """A matrix of whole numbers, 0 where two rows may not pair."""
+
+    def __init__(self, matrix: Ints) -> None:
+        self._matrix = matrix
+        self.shape: tuple[int, int] = (matrix.shape[0], matrix.shape[1])
+        self.dtype = matrix.dtype
+
+    def block(self, rows: Ints) -> Ints:
+        """A new array of these lines."""
+        return self._matrix[rows]
+
+    def blocks(self, rows: Ints) -> Iterator[tuple[Ints, Ints]]:
+        step = max(1, BLOCK_CELLS // max(1, self.shape[1]))
+        for start in range(0, len(rows), step):
+            yield rows[start : start + step], self.block(rows[start : start + step])
+
+    def lower(self, rows: Ints, columns: Ints, weights: Ints) -> None:
+        """Replace upper bounds by the weights that they stood for."""
+        self._matrix[rows, columns] = weights
+
+
+class Overlap:
+    """How many tokens each of some rows has in common with each of some others, the columns."""
+
+    def __init__(self, bag: Bag, rows: Ints, columns: Ints) -> None:
+        owners, tokens = bag.of(np.concatenate([rows, columns]))
+        distinct, tokens = renumber(tokens)
+        split = owners.searchsorted(len(rows))
+        row_owners, row_tokens = owners[:split], tokens[:split]
+        column_owners, column_tokens = owners[split:] - len(rows), tokens[split:]
+        spread = np.bincount(column_tokens, minlength=len(distinct))
+        spread *= np.bincount(row_tokens, minlength=len(distinct)) > 0
+        self.most: Ints = np.bincount(row_owners[spread[row_tokens] > 0], minlength=len(rows))
+        """For each row, the most that it can have in common with any column."""
+        dtype = np.min_scalar_type(self.most.max(initial=0))
+
+        everywhere = spread == len(columns)
+        self._base = np.bincount(row_owners[everywhere[row_tokens]], minlength=len(rows)).astype(dtype)
+        spread[everywhere] = 0
+
+        # A common token is a line of ones and zeros. Line 0 is all zeros, and pads the shorter rows.
+        common = spread * COMMON_SHARE >= max(1, len(columns))
+        lines = common.cumsum() * common
+        self._lines = np.zeros((np.count_nonzero(common) + 1, len(columns)), dtype)
+        self._lines[lines[column_tokens], column_owners] = 1
+        self._lines[0] = 0
+        held = common[row_tokens]
+        self._widths = np.bincount(row_owners[held], minlength=len(rows))
+        self._row_lines = np.zeros((len(rows), self._widths.max(initial=0)), np.int32)
+        self._row_lines[np.arange(self._row_lines.shape[1]) < self._widths[:, None]] = lines[row_tokens[held]]
+
+        # A rare token is a list of the columns that have it.
+        spread[common] = 0
+        held, listed = spread[row_tokens] > 0, spread[column_tokens] > 0
+        self._rare_bounds = bounds_of(np.bincount(row_owners[held], minlength=len(rows)))
+        self._rare_tokens = row_tokens[held]
+        self._holder_bounds = bounds_of(spread)
+        self._holders = column_owners[listed][column_tokens[listed].argsort()]
+
+    def block(self, rows: Ints) -> Ints:
+        width = self._lines.shape[1]
+        counts = self._base[rows].repeat(width).reshape(len(rows), width)
+        lines = self._row_lines[rows, : self._widths[rows].max(initial=0)].T
+        step = max(1, 8 * BLOCK_CELLS // max(1, counts.size))
+        for start in range(0, len(lines), step):
+            counts += self._lines[lines[start : start + step]].sum(axis=0, dtype=counts.dtype)
+        if len(self._rare_tokens):
+            owners, at = members(self._rare_bounds, rows)
+            entries, at = members(self._holder_bounds, self._rare_tokens[at])
+            np.add.at(counts.reshape(-1), owners[entries] * width + self._holders[at], counts.dtype.type(1))
+        return counts
+
+
+class Scale(NamedTuple):
+    """A pair weighs `matched * unit + shared`, where `unit` is more than all shared paths together."""
+
+    unit: int
+    dtype: type[np.int32] | type[np.int64]
+
+    @staticmethod
+    def of(values: Bag, paths: Bag, gold: Ints, pred: Ints) -> "Scale":
+        unit = int(min(paths.sizes[gold].sum(), paths.sizes[pred].sum())) + 1
+        heaviest = (int(values.sizes[pred].max()) + 1) * unit
+        return Scale(unit, np.int32 if heaviest < 1 << 29 else np.int64)
+
+
+class TokenWeights(Weights):
+    """Weights from tokens. With `relaxed`, shared paths count even in a pair that matches no value."""
+
+    def __init__(
+        self, values: Bag, paths: Bag, rows: Ints, columns: Ints, scale: Scale, relaxed: bool = False
+    ) -> None:
+        self.shape, self.dtype = (len(rows), len(columns)), np.dtype(scale.dtype)
+        self._matched, self._shared = Overlap(values, rows, columns), Overlap(paths, rows, columns)
+        self._unit, self._relaxed = scale.unit, relaxed
+        self._lowered: dict[int, dict[int, int]] = {}
+
+    def block(self, rows: Ints) -> Ints:
+        matched, shared = self._matched.block(rows), self._shared.block(rows)
+        if not self._relaxed:
+            shared *= matched > 0
+        weights = matched.astype(self.dtype)
+        weights *= self._unit
+        weights += shared
+        if self._lowered:
+            for line, row in zip(weights, rows.tolist(), strict=True):
+                if known := self._lowered.get(row):
+                    line[list(known)] = list(known.values())
+        return weights
+
+    def lower(self, rows: Ints, columns: Ints, weights: Ints) -> None:
+        for row, column, weight in zip(rows.tolist(), columns.tolist(), weights.tolist(), strict=True):
+            self._lowered.setdefault(row, {})[column] = weight
+
+    def kept(self) -> Weights:
+        """The same weights, worked out once if they are few enough."""
+        if self.shape[0] * self.shape[1] > KEPT_CELLS:
+            return self
+        matrix = np.empty(self.shape, self.dtype)
+        for rows, block in self.blocks(np.arange(self.shape[0])):
+            matrix[rows[0] : rows[-1] + 1] = block
+        return Weights(matrix)

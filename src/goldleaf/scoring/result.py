@@ -1,0 +1,130 @@
+"""The score of one document."""
+
+import html
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+
+from goldleaf.scoring.counts import MATCHED, VERDICTS, Counts
+from goldleaf.scoring.judging import Judgement
+from goldleaf.scoring.sheets import Sheet, make_sheets
+from goldleaf.scoring.verdicts import Column, Evidence, Verdict, columns_of, verdicts_of
+
+if TYPE_CHECKING:
+    import pyarrow
+
+__all__ = ["Counts", "Score"]
+
+T = TypeVar("T")
+_SHOWN_ERRORS = 25
+
+
+class _FromCounts(Generic[T]):
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, score: "Score | None", owner: type) -> T:
+        return getattr(score.counts if score else Counts, self._name)  # type: ignore[no-any-return]
+
+
+class Score:
+    """The counts are ready at once. Verdicts become records only when they are asked for."""
+
+    accuracy = _FromCounts[float]()
+    precision = _FromCounts[float | None]()
+    recall = _FromCounts[float | None]()
+    f1 = _FromCounts[float | None]()
+    total = _FromCounts[int]()
+    matched = _FromCounts[int]()
+    misread = _FromCounts[int]()
+    unfound = _FromCounts[int]()
+    invented_item = _FromCounts[int]()
+    fabricated = _FromCounts[int]()
+    invented_field = _FromCounts[int]()
+    gold_rows = _FromCounts[int]()
+    pred_rows = _FromCounts[int]()
+    matched_rows = _FromCounts[int]()
+    exact_rows = _FromCounts[int]()
+
+    def __init__(
+        self, judgement: Judgement, signature: str, notes: list[str], prediction: Any, evidence: Evidence
+    ) -> None:
+        self._judgement, self._given_evidence = judgement, evidence
+        self.counts = judgement.counts
+        self.signature = signature
+        self.notes = notes
+        """What was unwrapped or assumed on the way."""
+        self.prediction = prediction
+        """The prediction as it was scored, out of any wrapper."""
+
+    @cached_property
+    def _sheets(self) -> list[Sheet]:
+        return make_sheets(self._judgement)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """Confidences and pages by predicted path: from envelopes and sidecars, and as given to `score`."""
+        found: dict[str, dict[str, Any]] = {}
+        for sheet in self._sheets:
+            for path, more in sheet.evidence():
+                found.setdefault(path, {}).update(more)
+        return {**found, **self._given_evidence}
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """The verdicts by field, for analyses that read millions of them."""
+        return [column for sheet in self._sheets for column in columns_of(sheet, self.evidence)]
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        """Every verdict, in the order of gold's rows."""
+        return self._records(errors_only=False)
+
+    @cached_property
+    def errors(self) -> list[Verdict]:
+        """Every verdict but `matched`."""
+        return self._records(errors_only=True)
+
+    def _records(self, errors_only: bool) -> list[Verdict]:
+        records: list[Verdict] = []
+        positions: list[tuple[int, ...]] = []
+        for sheet in self._sheets:
+            chosen = (sheet.codes != MATCHED).nonzero()[0] if errors_only else np.arange(len(sheet.codes))
+            if len(chosen):
+                records += verdicts_of(sheet, chosen, self.evidence)
+                rows = np.maximum(sheet.gold_rows[chosen], sheet.pred_rows[chosen]).tolist()
+                for row, leaf in zip(rows, sheet.leaves[chosen].tolist(), strict=True):
+                    positions.append((*sheet.position(row), 2 * sheet.tables_before[leaf], leaf))
+        return [records[at] for at in sorted(range(len(records)), key=positions.__getitem__)]
+
+    def to_dict(self, details: bool = False) -> dict[str, Any]:
+        """What `goldleaf score --json` prints. With `details`, the verdicts too."""
+        summary = {**self.counts.to_dict(), "signature": self.signature, "notes": list(self.notes)}
+        return {**summary, "verdicts": [v.to_dict() for v in self.verdicts]} if details else summary
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """A row for each verdict, field by field. `gold` and `pred` are JSON text, as types may be mixed."""
+        from goldleaf.scoring.arrow import verdict_table
+
+        return verdict_table(self._sheets, self.evidence)
+
+    def _headline(self) -> str:
+        counts = [f"{count} {name}" for name in VERDICTS if (count := getattr(self, name))]
+        return ", ".join([f"accuracy {self.accuracy:.4f}", *counts])
+
+    def __repr__(self) -> str:
+        return f"<Score {self._headline()}>"
+
+    def _repr_html_(self) -> str:
+        lines = [["path", "verdict", "gold", "predicted", "why"]] if self.errors else []
+        for error in self.errors[:_SHOWN_ERRORS]:
+            values = ["" if value is None else repr(value) for value in (error.gold, error.pred)]
+            lines.append([error.path or error.pred_path or "", error.verdict, *values, error.why])
+        if len(self.errors) > _SHOWN_ERRORS:
+            lines.append([f"and {len(self.errors) - _SHOWN_ERRORS:,} more errors"])
+        rows = "".join(
+            "<tr>" + "".join(f"<{tag}>{html.escape(cell[:200])}</{tag}>" for cell in line) + "</tr>"
+            for tag, line in zip(["th", *["td"] * len(lines)], lines, strict=False)
+        )
+        return f"<p><b>{self._headline()}</b></p><table>{rows}</table>"

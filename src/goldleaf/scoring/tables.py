@@ -1,0 +1,96 @@
+"""Gold and prediction as tables: one for each array field, with a column for each scalar field in it.
+
+Both sides share a table. Its rows are gold's items and then the prediction's, from the whole document.
+The root is a table of two rows, whose scalars need no pairing and are kept apart as `Single`s.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from goldleaf.scoring.arrays import NOTHING, Ints
+from goldleaf.scoring.paths import Step
+from goldleaf.scoring.places import Place
+from goldleaf.scoring.rules import FieldRule
+from goldleaf.scoring.values.keys import Values
+
+GOLD_ROOT, PRED_ROOT = 0, 1
+
+
+class Single(NamedTuple):
+    """A scalar field outside every array."""
+
+    keys: tuple[str, ...]
+    gold: Any
+    pred: Any
+    rule: FieldRule
+    tables_before: int
+    """How many of the root's tables precede it in the document."""
+
+    def values(self) -> Values:
+        return Values([self.gold], [self.pred], self.rule, {type(self.gold), type(self.pred)})
+
+
+@dataclass(slots=True, eq=False)
+class Leaf:
+    """A scalar field inside an array."""
+
+    keys: tuple[str, ...]
+    """The way to it from its row. Empty where the row is the scalar."""
+    place: Place
+    rows: Sequence[int]
+    """The row of each value, ascending."""
+    values: Values
+    tables_before: int
+    accepted: list[tuple[int, Any]] = field(default_factory=list)
+    """Other accepted readings, each after its place among gold's values."""
+
+
+class Aside(NamedTuple):
+    """Metadata that the prediction held for the value at `keys` in `row`."""
+
+    row: int
+    keys: tuple[str, ...]
+    metadata: Any
+
+
+@dataclass(eq=False)
+class Table:
+    parent: "Table | None"
+    keys: tuple[str, ...]
+    """The way to its arrays from a row of the parent."""
+    steps: tuple[Step, ...]
+    """The field of its rows."""
+    order: Literal["any", "sequence", "position"]
+    gold_size: int
+    size: int
+    bounds: Ints = field(default_factory=lambda: NOTHING)
+    """The rows under row `i` of the parent run from `bounds[i]` to `bounds[i + 1]`."""
+    objects: Sequence[int] = ()
+    """The rows that are objects."""
+    leaves: list[Leaf] = field(default_factory=list)
+    children: list["Table"] = field(default_factory=list)
+    asides: list[Aside] = field(default_factory=list)
+
+    @cached_property
+    def parent_rows(self) -> Ints:
+        return np.arange(len(self.bounds) - 1).repeat(self.bounds[1:] - self.bounds[:-1])
+
+    @cached_property
+    def indices(self) -> Ints:
+        """Each row's index in its array."""
+        return np.arange(self.size) - self.bounds[self.parent_rows]
+
+    def descendants(self) -> Iterator["Table"]:
+        """The tables under this one, each after its parent."""
+        waiting = self.children[::-1]
+        while waiting:
+            yield (table := waiting.pop())
+            waiting += table.children[::-1]
+
+
+def as_array(rows: Sequence[int]) -> Ints:
+    return np.arange(len(rows)) if isinstance(rows, range) else np.array(rows, np.int64)
