@@ -42,7 +42,12 @@ def _days(buffer: str) -> Iterator[tuple[DateForm, Sequence[str]]]:
 
 def _day_first_lead(values: Sequence[Scalar]) -> int:
     """How many more distinct dates can only be day first than can only be month first."""
-    buffer = _folded(values)
+    texts = [value for value in values if type(value) is str]
+    # Most fields can be passed over at a glance, and so can dates that start with their year.
+    joined = "".join(texts)
+    if joined.isascii() and not ("/" in joined or "-" in joined or "." in joined):
+        return 0
+    buffer = fold_lines([text for text in set(texts) if not text[:4].isdigit()])
     classes = encode(buffer).translate(_SEPARATORS, b" ")
     if b"9/9/99" not in classes and b"9/99/99" not in classes:
         return 0

@@ -1,7 +1,8 @@
 """From a field's values to small integers, so that each distinct value is keyed only once."""
 
-from collections.abc import Callable, Hashable, Sequence
-from itertools import chain, count, islice
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import chain, compress, count
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -13,8 +14,8 @@ Scalar = str | float | bool | None
 # A float is a number, and a pair is a number with its mark. "" is the key of a blank.
 Key = str | float | tuple[str | float, str]
 
-_FEW = 64  # Up to this many values, a call to numpy costs more than it saves.
-_EXACT_FLOATS = 2**53
+_FEW = 48  # Up to this many values, a call to numpy costs more than it saves.
+_EXACT_FLOATS = 2.0**53
 
 
 class Values(NamedTuple):
@@ -27,7 +28,7 @@ class Values(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A field's values as ids, and the id of each key."""
+    """A field's values as ids, and the id of each key. An id is a place, from 1, where its key occurs."""
 
     ids: NDArray[np.int32]
     by_key: dict[Key, int]
@@ -41,57 +42,96 @@ class Reader(Protocol):
 
     def json_number_key(self, number: float) -> Key: ...
 
+    def keeps_short_numbers(self) -> bool:
+        """Whether every number that passes `is_short` is its own key."""
+
 
 # From a field's distinct strings, how many of them (the first ones) gold has, and whether gold has numbers.
 ReaderMaker = Callable[[list[str], int, bool], Reader]
 
 
-def is_own_key(number: float) -> bool:
-    """True only if the number is too short for rounding to change, and could not be a date as 20240331 is.
+def is_short(number: Any) -> Any:
+    """Whether a number, or each in an array, has at most 15 digits and 7 decimals, and prints with no exponent.
 
-    The test is of whether it has at most four decimals, or none if it is large.
+    Some that do are missed, which costs only time.
     """
-    if -1e7 < number < 1e7:
-        return round(number * 1e4) / 1e4 == number
-    return False
+    size = abs(number)
+    scale = 1 + 99 * (size < 1e13) + 9_999_900 * (size < 1e8)
+    rounded = (size * scale + 2.0**52) - 2.0**52  # From 2**52 up, a float has no fraction.
+    return (rounded / scale == size) & (size < 1e15) & ((size >= 1e-4) | (size == 0))
 
 
-def read_values(values: Values, make_reader: ReaderMaker, own_keys: bool) -> Reading:
-    """Intern the values, key the distinct ones, and merge those whose keys are equal.
-
-    With `own_keys`, a number that passes `is_own_key` is not put to the reader.
-    """
+def read_values(values: Values, make_reader: ReaderMaker) -> Reading:
+    """Intern the values, key the distinct ones, and merge those whose keys are equal."""
     gold, pred, _, types = values
     has_numbers = int in types or float in types
-    if bool in types or (int in types and float in types):
-        gold, pred = _told_apart(gold), _told_apart(pred)
+    if has_numbers and bool in types:
+        return read_values(_told_apart(values), make_reader)
     size = len(gold) + len(pred)
-    # Each distinct value's id is its first position, counted from 1.
-    first: dict[Any, int] = {None: 0}
-    firsts = np.fromiter(map(first.setdefault, chain(gold, pred), count(1)), np.int32, size)
-    del first[None]
-    texts = [value for value in first if type(value) is str] if has_numbers else list(first)
-    numbers = [value for value in first if type(value) is not str] if has_numbers else []
-    positions = list(map(first.pop, texts))
-    gold_count = sum(position <= len(gold) for position in positions)
-    gold_has_numbers = any(first[number] <= len(gold) and number == number for number in numbers)
-    reader = make_reader(texts, gold_count, gold_has_numbers)
-    changed = [n for n in numbers if type(n) is tuple or not (own_keys and is_own_key(n))]
-    positions += map(first.pop, changed)
-    keys = chain(reader.keys(), (reader.json_number_key(n[0] if type(n) is tuple else n) for n in changed))
-    first[""] = 0
-    merged = np.arange(size + 1, dtype=np.int32)
-    merged[positions] = list(map(first.setdefault, keys, positions))
-    return Reading(merged[firsts], first)
+    by_value: dict[Any, int] = {None: 0}
+    ids = np.fromiter(map(by_value.setdefault, chain(gold, pred), count(1)), np.int32, size)
+    del by_value[None]
+
+    if has_numbers:
+        texts = [value for value in by_value if type(value) is str] if str in types else []
+        places = list(map(by_value.pop, texts))
+        by_key = by_value
+    else:
+        texts = list(map(spelt_boolean, by_value) if bool in types else by_value)
+        places = list(by_value.values())
+        by_key = {}
+    gold_has_numbers = has_numbers and _has_numbers_before(len(gold), by_key)
+    reader = make_reader(texts, bisect_right(places, len(gold)), gold_has_numbers)
+    keys = reader.keys()
+    if by_key and (changed := _not_short(by_key) if reader.keeps_short_numbers() else list(by_key)):
+        if int in types and float in types and any(abs(number) >= _EXACT_FLOATS for number in changed):
+            return read_values(_told_apart(values), make_reader)
+        places += map(by_key.pop, changed)
+        keys = [*keys, *map(reader.json_number_key, changed)]
+
+    by_key[""] = 0
+    known = len(by_key)
+    merged = list(map(by_key.setdefault, keys, places))
+    if len(by_key) - known < len(places):
+        table = np.arange(size + 1, dtype=np.int32)
+        table[np.fromiter(places, np.intp, len(places))] = np.fromiter(merged, np.int32, len(places))
+        ids = table.take(ids)
+    return Reading(ids, by_key)
 
 
-def _told_apart(values: list[Any]) -> list[Hashable]:
-    """Python takes True for 1, and 1e23 for an integer that it does not spell."""
-    return [
-        ("true" if v else "false")
-        if type(v) is bool
-        else (v,)
-        if type(v) is float and abs(v) >= _EXACT_FLOATS
-        else v
-        for v in values
-    ]
+def spelt_boolean(value: Any) -> Any:
+    return "true" if value is True else "false" if value is False else value
+
+
+def _has_numbers_before(stop: int, places: dict[Any, int]) -> bool:
+    """Whether a number other than NaN is among the first `stop` values."""
+    return next((place <= stop for number, place in places.items() if number == number), False)
+
+
+def _not_short(numbers: dict[Any, int]) -> list[Any]:
+    try:
+        if len(numbers) <= _FEW:
+            return [number for number in numbers if not is_short(number)]
+        with np.errstate(all="ignore"):
+            short = is_short(np.fromiter(numbers, np.float64, len(numbers)))
+    except OverflowError:  # an integer too large for a float
+        return list(numbers)
+    return [] if short.all() else list(compress(numbers, (~short).tolist()))
+
+
+class _LargeFloat(float):
+    """Equal to no integer. Python takes 1e23 for 99999999999999991611392, which it does not spell."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is _LargeFloat and float(self) == float(other)
+
+    __hash__ = float.__hash__
+
+
+def _told_apart(values: Values) -> Values:
+    """The values with none left that are one dict key but two JSON values, as True and 1 are."""
+    gold, pred = (
+        [_LargeFloat(v) if type(v) is float and abs(v) >= _EXACT_FLOATS else spelt_boolean(v) for v in side]
+        for side in (values.gold, values.pred)
+    )
+    return Values(gold, pred, values.rule, {str, float})

@@ -1,9 +1,8 @@
 """The scorer's way into value normalisation: ids for a field's values, equal where the values match."""
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.date_order import document_order
 from goldleaf.scoring.values.dates import Order
-from goldleaf.scoring.values.interning import Key, Reading, Values, read_values
+from goldleaf.scoring.values.interning import Key, Reading, Values, read_values, spelt_boolean
 from goldleaf.scoring.values.lines import encode
 from goldleaf.scoring.values.near import has_leeway, is_near, near_pairs
 from goldleaf.scoring.values.readers import Base, is_blank, make_reader
@@ -20,74 +19,115 @@ from goldleaf.scoring.values.why import why
 
 __all__ = ["Keys", "Values", "is_blank"]
 
+Ids = NDArray[np.int32]
+
 
 class Keys:
-    """The keys of one document. `fields` is called only if an ambiguous date makes their order matter."""
+    """The keys of one document. `fields` is called only if an ambiguous date makes the day's place matter.
+
+    A field is read once and remembered, so its lists must not change afterwards.
+    """
 
     def __init__(self, base: Base, fields: Callable[[], Iterable[Values]]) -> None:
         self._base = base
-        self._fields = fields
-        self._order: Order | None = None
+        self._order = _DocumentOrder(fields)
+        self._readings: dict[tuple[int, int, int], tuple[Values, Reading]] = {}
 
-    def ids(self, values: Values) -> NDArray[np.int32]:
+    def ids(self, values: Values) -> Ids:
         """An id for each value, gold's first: 0 for a blank, equal where keys are, at most their count."""
-        return self._read(values).ids
+        return self._read(values).ids.copy()
 
     def same(self, gold: Any, pred: Any, rule: FieldRule) -> bool:
         """Whether the two values match, in a field that has only them. Neither may be blank."""
-        if type(gold) is type(pred) and gold == pred:
-            return True
-        reading = self._read(Values([gold], [pred], rule, {type(gold), type(pred)}))
-        keys = {i: key for key, i in reading.by_key.items()}
-        a, b = (keys[i] for i in reading.ids.tolist())
-        return a == b or (has_leeway(rule) and is_near(a, b, rule, type(gold) in (int, float)))
+        if type(gold) is type(pred):
+            if gold == pred:
+                return True
+            by_case = type(gold) is str and self._base == "standard" and rule.read_as != "exact"
+            if by_case and gold.isascii() and pred.isascii() and gold.lower() == pred.lower():
+                return True
+        pair = spelt_boolean(gold), spelt_boolean(pred)
+        texts = [value for value in pair if type(value) is str]
+        gold_is_text = type(pair[0]) is str
+        reader = make_reader(self._base, rule, self._order, texts, gold_is_text, not gold_is_text)
+        keys = reader.keys()
+        gold_key = keys[0] if gold_is_text else reader.json_number_key(gold)
+        pred_key = keys[-1] if type(pair[1]) is str else reader.json_number_key(pred)
+        return gold_key == pred_key or (
+            has_leeway(rule) and is_near(gold_key, pred_key, rule, not gold_is_text)
+        )
 
-    def near(self, values: Values, ids: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    def near(self, values: Values, ids: Ids) -> tuple[Ids, Ids]:
         """The gold and predicted ids of each pair of different keys that the field's rule lets match."""
         keys = self._keys_by_id(values)
-        gold, pred = ({i: keys[i] for i in side.tolist() if i} for side in np.split(ids, [len(values.gold)]))
-        return near_pairs(
-            gold, pred, values.rule, any(type(v) in (int, float) and v == v for v in values.gold)
-        )
+        sides = ids[: len(values.gold)], ids[len(values.gold) :]
+        gold, pred = ({i: keys[i] for i in side.tolist() if i} for side in sides)
+        gold_has_numbers = any(type(value) in (int, float) and value == value for value in values.gold)
+        return near_pairs(gold, pred, values.rule, gold_has_numbers)
 
     def explainer(self, values: Values) -> Callable[[Any, Any, bool], str]:
         """A function that says why two non-blank values of this field did or did not match."""
-        reading = self._read(values)
-        keys = {i: key for key, i in reading.by_key.items()}
-        ids = dict(
-            zip(((type(v), v) for v in chain(values.gold, values.pred)), reading.ids.tolist(), strict=True)
-        )
+        keys = self._keys_by_id(values)
+        everything = values.gold + values.pred
+        ids = self._read(values).ids.tolist()
+        by_type = {
+            kind: {value: i for value, i in zip(everything, ids, strict=True) if type(value) is kind}
+            for kind in values.types - {type(None)}
+        }
 
-        def explain(gold: Any, pred: Any, matched: bool) -> str:
-            return why(
-                gold, pred, keys[ids[type(gold), gold]], keys[ids[type(pred), pred]], values.rule, matched
-            )
+        def key(value: Any) -> Key:
+            return keys[by_type[type(value)][value]]
 
-        return explain
+        return lambda gold, pred, matched: why(gold, pred, key(gold), key(pred), values.rule, matched)
 
     def key_order(
-        self, values: Values, ids: NDArray[np.int32], wanted: NDArray[np.integer] | None = None
+        self, values: Values, ids: Ids, wanted: NDArray[np.integer] | None = None
     ) -> NDArray[np.uint64]:
         """For each id up to the greatest, a hash of its key alone; 0 for id 0 and for ids not `wanted`."""
-        keys = self._keys_by_id(values)
+        by_key = self._read(values).by_key
+        keys, owners = list(by_key), np.fromiter(by_key.values(), np.intp, len(by_key))
         order = np.zeros(int(ids.max(initial=0)) + 1, np.uint64)
-        for i in keys if wanted is None else wanted.tolist():
-            if i and i in keys:
-                key = keys[i]
-                data = encode(
-                    key if isinstance(key, str) else repr(key if isinstance(key, tuple) else key + 0.0)
-                )
-                order[i] = zlib.crc32(data) << 32 | zlib.adler32(data)
+        if wanted is not None:
+            chosen = np.zeros(len(order), bool)
+            chosen[wanted] = True
+            rows = np.flatnonzero(chosen[owners])
+            keys, owners = [keys[row] for row in rows.tolist()], owners[rows]
+        order[owners] = _hashes(keys)
+        order[0] = 0
         return order
 
     def _keys_by_id(self, values: Values) -> dict[int, Key]:
-        return {i: key for key, i in self._read(values).by_key.items()}
+        by_key = self._read(values).by_key
+        return dict(zip(by_key.values(), by_key, strict=True))
 
     def _read(self, values: Values) -> Reading:
-        maker = partial(make_reader, self._base, values.rule, self._document_order)
-        return read_values(values, maker, values.rule.read_as not in ("exact", "text"))
+        # The entry holds on to the values, so no other object can come to have these identities.
+        identity = id(values.gold), id(values.pred), id(values.rule)
+        if not (entry := self._readings.get(identity)):
+            reading = read_values(values, partial(make_reader, self._base, values.rule, self._order))
+            entry = self._readings[identity] = values, reading
+        return entry[1]
 
-    def _document_order(self) -> Order:
+
+class _DocumentOrder:
+    """Works out the document's day and month order when first called."""
+
+    def __init__(self, fields: Callable[[], Iterable[Values]]) -> None:
+        self._fields = fields
+        self._order: Order | None = None
+
+    def __call__(self) -> Order:
         if self._order is None:
             self._order = document_order(self._fields())
         return self._order
+
+
+def _hashes(keys: Sequence[Key]) -> list[int]:
+    """Checksums, because Python's own hash of a string changes from one process to the next."""
+    spelt = (encode(key) if isinstance(key, str) else _number_bytes(key) for key in keys)
+    return [zlib.crc32(data) << 32 | zlib.crc32(data[::-1]) for data in spelt]
+
+
+def _number_bytes(key: float | tuple[str | float, str]) -> bytes:
+    # Adding zero makes one number of 5 and 5.0, and of 0.0 and -0.0.
+    value, mark = key if isinstance(key, tuple) else (key, "")
+    return encode((value if isinstance(value, str) else (value + 0.0).hex()) + mark)

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from datetime import datetime
 from decimal import Decimal, InvalidOperation
-from functools import cache
+from functools import cache, lru_cache
 
 from goldleaf.scoring.values.dates import is_real, usual_century
 from goldleaf.scoring.values.lines import lazy_pattern
@@ -37,7 +37,7 @@ _DATE_FORMATS = (
 )
 _DAY_FIRST_FORMATS = ("%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y")
 _TIMESTAMP_FORMAT = r"%Y-%m-%d(?:T| )%H:%M(?::%S(?:[.]%f)?%z?)?"
-_MAY_BE_DATE = lazy_pattern(r"\d+[-/.][ \d]+[-/.]|\d\d?[-\s]*[^\W\d]{3,9}[-\s]*\d{4}$|[^\W\d]{3,9}\s+\d", 0)
+MAY_BE_DATE = lazy_pattern(r"\d+[-/.][ \d]+[-/.]|\d\d?[-\s]*[^\W\d]{3,9}[-\s]*\d{4}$|[^\W\d]{3,9}\s+\d", 0)
 _OFFSET = lazy_pattern(r".(\d\d)(?::\d\d(?::\d\d[.\d]*)?|\d\d(?:\d\d[.\d]*)?)", 0)
 
 _SIGNS = lazy_pattern(r"^[-+\s]*", 0)
@@ -58,9 +58,21 @@ def omni_key(value: str | float, day_first: bool = False) -> str | float:
         return ""
     if "." in text and (decimal := _decimal(text)):
         return _text_key(decimal)
-    if len(text) <= LONGEST_DATE and _MAY_BE_DATE().match(text) and (moment := _moment(text, day_first)):
+    if len(text) <= LONGEST_DATE and MAY_BE_DATE().match(text) and (moment := _moment(text, day_first)):
         return moment
     return _text_key(text)
+
+
+def unstyled(text: str) -> str:
+    """The text in compatibility form, less its accents and format characters, with ASCII punctuation."""
+    return "".join(map(_unstyled_char, unicodedata.normalize("NFKD", text)))
+
+
+@lru_cache(maxsize=8192)
+def _unstyled_char(char: str) -> str:
+    return (
+        "" if unicodedata.combining(char) or unicodedata.category(char) == "Cf" else char.translate(_STYLES)
+    )
 
 
 def as_float(key: str) -> str | float:
@@ -136,12 +148,7 @@ def _timestamp(day: str, parts: dict[str, str]) -> str | None:
 def _text_key(value: str) -> str | float:
     lowered = text = value.lower()
     if not text.isascii():
-        kept = (
-            char
-            for char in unicodedata.normalize("NFKD", text)
-            if not unicodedata.combining(char) and unicodedata.category(char) != "Cf"
-        )
-        text = "".join(kept).translate(_STYLES)
+        text = unstyled(text)
     if "[" in text and (unmarked := _MARKER().sub("", text)).strip():
         text = unmarked
     if not text.isascii() and (bullet := _BULLET().match(text)):

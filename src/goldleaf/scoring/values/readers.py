@@ -9,7 +9,7 @@ from goldleaf.scoring.values.dates import Order
 from goldleaf.scoring.values.folding import shows_nothing
 from goldleaf.scoring.values.interning import Key, Reader, Scalar
 from goldleaf.scoring.values.numbers import plain
-from goldleaf.scoring.values.omni import omni_key
+from goldleaf.scoring.values.omni_columns import OmniField
 from goldleaf.scoring.values.standard import Field
 
 Base = Literal["standard", "omni"]
@@ -23,19 +23,23 @@ def is_blank(value: Scalar, base: Base) -> bool:
     return value is None or (value != value and base == "standard")
 
 
-class OmniField:
-    def __init__(self, texts: list[str], rule: FieldRule) -> None:
-        self._texts = texts
-        self._rule = rule
+def make_reader(
+    base: Base,
+    rule: FieldRule,
+    order: Callable[[], Order],
+    texts: list[str],
+    gold_count: int,
+    gold_has_numbers: bool,
+) -> Reader:
+    if rule.read_as == "exact":
+        return _Verbatim(texts, base)
+    if base == "omni" and not rule.read_as:
+        return OmniField(texts, rule)
+    field = Field(texts, gold_count, gold_has_numbers, rule, order)
+    return field if base == "standard" else _Forced(texts, field)
 
-    def keys(self) -> Sequence[Key]:
-        return [omni_key(text, self._rule.date_order == "dmy") for text in self._texts]
 
-    def json_number_key(self, number: float) -> Key:
-        return omni_key(number)
-
-
-class ExactField:
+class _Verbatim:
     """Strings as they are. A JSON number is its plain digits, so that 5 and 5.0 are one value."""
 
     def __init__(self, texts: list[str], base: Base) -> None:
@@ -50,17 +54,23 @@ class ExactField:
             return "" if is_blank(number, self._base) else str(number)
         return plain(number or 0).removesuffix(".0")
 
+    def keeps_short_numbers(self) -> bool:
+        return False
 
-def make_reader(
-    base: Base,
-    rule: FieldRule,
-    order: Callable[[], Order],
-    texts: list[str],
-    gold_count: int,
-    gold_has_numbers: bool,
-) -> Reader:
-    if rule.read_as == "exact":
-        return ExactField(texts, base)
-    if base == "omni":
-        return OmniField(texts, rule)
-    return Field(texts, gold_count, gold_has_numbers, rule, order)
+
+class _Forced:
+    """A reading forced under `omni`, which has none of its own: `standard`'s, but with `omni`'s blanks."""
+
+    def __init__(self, texts: list[str], field: Field) -> None:
+        self._texts = texts
+        self._field = field
+
+    def keys(self) -> Sequence[Key]:
+        pairs = zip(self._field.keys(), self._texts, strict=True)
+        return [text.strip() if key == "" else key for key, text in pairs]
+
+    def json_number_key(self, number: float) -> Key:
+        return self._field.json_number_key(number) if number == number else "nan"
+
+    def keeps_short_numbers(self) -> bool:
+        return self._field.keeps_short_numbers()

@@ -1,9 +1,10 @@
 """Keys under `standard`: each string of a field is read as a date, else a number, else text."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.clocks import NAMED_TIMES
@@ -20,7 +21,7 @@ from goldleaf.scoring.values.dates import (
     usual_century,
 )
 from goldleaf.scoring.values.folding import fold_lines, without_accents
-from goldleaf.scoring.values.interning import Key
+from goldleaf.scoring.values.interning import Key, is_short
 from goldleaf.scoring.values.lines import SHAPE, TEMPLATE, group_lines, lazy_pattern, outline
 from goldleaf.scoring.values.marks import SHARED_SIGNS
 from goldleaf.scoring.values.numbers import NumberForm, number_form, number_key, plain
@@ -41,7 +42,7 @@ class Group(NamedTuple):
     """The strings of a field that share a template which may be a date or a number."""
 
     forms: Forms
-    positions: list[int]
+    positions: list[int]  # in rising order
     texts: list[str]
 
 
@@ -65,14 +66,15 @@ def typed_groups(buffer: str) -> list[Group]:
     if not wanted:
         return []
     texts = buffer.split("\n")
-    if "a" in shapes or "x" in shapes:
-        positions: Sequence[int] = [i for i, shape in enumerate(lines) if shape in wanted]
-        lines = outline("\n".join([texts[i] for i in positions]), TEMPLATE).split("\n")
-    else:
-        positions = range(len(lines))
+    members = group_lines(lines, range(len(lines)))
+    # A shape with no letters is a template already.
+    templates = {shape: members[shape] for shape in wanted if "a" not in shape and "x" not in shape}
+    if lettered := [i for shape in wanted - templates.keys() for i in members[shape]]:
+        lines = outline("\n".join([texts[i] for i in lettered]), TEMPLATE).split("\n")
+        templates |= group_lines(lines, lettered)
     return [
-        Group(forms, members, [texts[i] for i in members])
-        for template, members in group_lines(lines, positions).items()
+        Group(forms, positions, [texts[i] for i in positions])
+        for template, positions in templates.items()
         if (forms := (_known_forms if len(template) <= LONGEST_DATE else _forms)(template))
     ]
 
@@ -93,31 +95,32 @@ class Field:
         self._rule = rule
         self._document_order = document_order
         self._count = len(texts)
-        self._buffer = fold_lines(texts)
-        self._groups = typed_groups(self._buffer) if rule.read_as != "text" else []
+        self._buffer = fold_lines(texts) if texts else ""
+        self._groups = typed_groups(self._buffer) if texts and rule.read_as != "text" else []
         self._centuries: dict[str, str] | None = None
         self._marks: dict[str | None, str | None] | None = None
 
-    def keys(self) -> list[Key]:
+    def keys(self) -> Sequence[Key]:
         """The key of each string; "" for a blank."""
-        if not self._count:
-            return []
         if not self._groups:
-            return self._text_keys(self._buffer)
-        keys: list[Key | None] = [None] * self._count
+            return self._text_keys(self._buffer) if self._count else ()
+        keys: list[Any] = [None] * self._count
         for group in self._groups:
             for position, key in zip(group.positions, self._read(group), strict=True):
                 keys[position] = key
-        if None in keys:
+        if rest := [position for position, key in enumerate(keys) if key is None]:
             texts = self._buffer.split("\n")
-            others = iter(
-                self._text_keys("\n".join([t for t, k in zip(texts, keys, strict=True) if k is None]))
-            )
-            return [next(others) if key is None else key for key in keys]
-        return keys  # type: ignore[return-value]
+            for position, key in zip(rest, self._text_keys("\n".join([texts[i] for i in rest])), strict=True):
+                keys[position] = key
+        return keys
+
+    def keeps_short_numbers(self) -> bool:
+        return self._rule.read_as != "text" and not self.gold_has_dates()
 
     def json_number_key(self, number: float) -> Key:
         """The key of a JSON number; "" for NaN."""
+        if -1e7 < number < 1e7 and is_short(number) and self._rule.read_as != "text":
+            return number
         if isinstance(number, float) and not math.isfinite(number):
             return "" if math.isnan(number) else "infinity" if number > 0 else "Minfinity"
         digits = plain(number)
@@ -159,7 +162,7 @@ class Field:
                 yield form, group
 
     def _gold_texts(self, group: Group) -> list[str]:
-        return [text for i, text in zip(group.positions, group.texts, strict=True) if i < self._gold_count]
+        return group.texts[: bisect_left(group.positions, self._gold_count)]
 
     def _read(self, group: Group) -> Sequence[Key | None]:
         """The group's keys, each from the first reading that fits; None for text."""

@@ -59,7 +59,7 @@ def _mark_content(buffer: str) -> str:
     if "@" in buffer or ("/" in buffer and "://" in buffer) or ("." in buffer and "www." in buffer):
         buffer = _ADDRESS().sub(_keep, buffer)
     classes = encode(buffer).translate(_CLASSES)
-    if b"9" in classes:
+    if b"9" in classes and b" " in classes:
         if "." in buffer and b" 9" in classes:
             buffer = _BARE_POINT().sub("0P", buffer)
         if b"9 9" in classes or b"9  " in classes:
