@@ -118,7 +118,7 @@ def test_a_wrong_folder_or_id_says_what_was_meant(tmp_path):
         assert str(raised.value).endswith(f"Did you mean {root}?")
     with pytest.raises(GoldleafError, match="There is no data set at"):
         load_dataset(tmp_path / "absent")
-    with pytest.raises(GoldleafError, match=r"Did you mean levy\?"):
+    with pytest.raises(GoldleafError, match=r"Did you mean 'levy'"):
         load_dataset(root).get("levi")
 
 
@@ -139,7 +139,7 @@ def test_a_sample_is_seeded_and_a_larger_one_holds_it():
 
 
 def test_a_selection_that_finds_nothing_is_refused(tmp_path):
-    with pytest.raises(GoldleafError, match=r"no suite 'shrot'\. Did you mean short"):
+    with pytest.raises(GoldleafError, match=r"no suite 'shrot'\. Did you mean 'short'"):
         load_dataset(write(tmp_path, plain()), Selection(suites="shrot"))
     with pytest.raises(GoldleafError, match="--limit is 0"):
         Selection(limit=0)

@@ -71,7 +71,8 @@ class Dataset:
         for stray in strays[:10]:
             if meant := [each.id for each in self.documents if folded(each.id) in folded(stray)]:
                 return f"If '{stray}' answers '{max(meant, key=len)}', give it that id."
-        return f"The ids of {self.name} are {some((each.id for each in self.documents), 3)}. Is it the right data set?"
+        ids = some((each.id for each in self.documents), 3)
+        return f"The ids of {self.name} are {ids}. Is it the right data set?"
 
     def select(self, selection: Selection | None) -> "Dataset":
         """The data set under this selection, in place of any earlier one. An empty one changes nothing."""

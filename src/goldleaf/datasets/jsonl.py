@@ -28,23 +28,23 @@ def _open(path: str, encoding: str) -> TextIO:
     return Path(path).open(encoding=encoding, errors="surrogateescape")
 
 
-def _parse(text: str, name: object) -> Any:
-    return parse_json(text.rstrip("\n").encode(errors="surrogateescape"), name)
+def _content(text: str) -> bytes:
+    return text.rstrip("\n").encode(errors="surrogateescape")
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """Reading it gives the line's object."""
+    """One line of a file. `position` is what the file's `tell` gave."""
 
     path: str
     encoding: str
     position: int
     number: int
 
-    def read(self) -> Any:
+    def read(self) -> bytes:
         with _open(self.path, self.encoding) as file:
             file.seek(self.position)
-            return _parse(file.readline(), self)
+            return _content(file.readline())
 
     def __str__(self) -> str:
         return f"{self.path}, line {self.number},"
@@ -77,7 +77,7 @@ def scan(path: str) -> Iterator[Scanned]:
 
 def _scanned(line: Line, text: str) -> Scanned:
     try:
-        record = _parse(text, line)
+        record = parse_json(_content(text), line)
     except GoldleafError as error:
         opening = _OPENING_ID.match(text)
         return Scanned(line, str(parse_json(opening[1], line)) if opening else None, {}, str(error))

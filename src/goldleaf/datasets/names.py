@@ -1,11 +1,11 @@
 """Ids as file systems spell them, and the listing of folders by id."""
 
-import difflib
 import os
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from goldleaf import errors
 from goldleaf.datasets.files import StrPath
 from goldleaf.errors import GoldleafError
 
@@ -88,10 +88,7 @@ def some(names: Iterable[object], most: int = 5) -> str:
 
 def suggest(name: str, known: Collection[str]) -> str:
     """A sentence that offers the nearest known names, or else the first few."""
-    near = difflib.get_close_matches(name, known) or [each for each in known if folded(name) in folded(each)]
-    if near:
-        return f"Did you mean {some(near, 3)}?"
-    return f"It has {some(sorted(known), 8) or 'none'}."
+    return errors.suggest(name, known).strip() or f"It has {some(sorted(known), 8) or 'none'}."
 
 
 def refuse_all(what: str, faults: Iterable[str]) -> None:

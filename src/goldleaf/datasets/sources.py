@@ -73,3 +73,11 @@ def parsed(content: Any, name: object) -> Any:
 
 def value_of(source: Source) -> Any:
     return parsed(source.read(), source)
+
+
+def text_of(source: Source) -> bytes | str | None:
+    """The JSON text that a source's value is, or is part of. None for a value that never was text."""
+    content = source.read()
+    if isinstance(content, bytes | str):
+        return content
+    return text_of(source.record) if isinstance(source, Member | Rest) else None

@@ -1,0 +1,193 @@
+"""Running the checks: each document alone, then documents against each other and against the systems."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from goldleaf.analysis.audit.blind import guesses
+from goldleaf.analysis.audit.findings import KINDS, Audit, Finding
+from goldleaf.analysis.audit.gold import ambiguous_dates, duplicate_keys, undeclared_keys
+from goldleaf.analysis.audit.suspects import LEAST_SYSTEMS, Suspect, suspects
+from goldleaf.analysis.audit.validation import schema_findings
+from goldleaf.analysis.bench import Bench
+from goldleaf.analysis.cases import Case, collector_paused
+from goldleaf.datasets.dataset import Dataset, Selection
+from goldleaf.datasets.document import Document, count_pages
+from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.predictions import Handle, Prediction
+from goldleaf.datasets.tree import Tree
+from goldleaf.datasets.workers import Progress, map_work
+from goldleaf.errors import GoldleafError
+from goldleaf.scoring.rules import Rules
+from goldleaf.scoring.schema import Place
+
+GUESSABLE = 0.5
+"""A suite is reported if it can be answered this well without reading."""
+LEAST_TO_COPY = 10
+"""Gold with fewer values than this may well be the same for two documents."""
+
+_SECONDS_A_DOCUMENT = 0.01
+
+
+class _Checked(NamedTuple):
+    findings: list[Finding]
+    file_digest: bytes | None
+    gold_digest: bytes | None = None
+    """None if gold is too small for a twin to mean anything."""
+    asks: tuple[str, ...] | None = None
+    """The top-level names of its schema. None if the document cannot be scored."""
+
+
+def audit(
+    systems: Any = (),
+    dataset: Any = None,
+    rules: StrPath | Rules = "standard",
+    *,
+    selection: Selection | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Audit:
+    """Find faults in a data set. Gold that cannot be read is a finding too, and stops nothing.
+
+    Given a list of three or more systems, it also lists the values on which most agree against gold.
+    """
+    listed = list(systems) if isinstance(systems, list | tuple) else [systems]
+    if dataset is None and not listed:
+        raise GoldleafError("There is nothing to audit. Name a data set with --dataset.")
+    bench = Bench.open(listed, dataset, rules, selection)
+    documents = bench.dataset.documents
+
+    def spread(function: Callable[[Any], Any], items: Sequence[Any], half: int) -> list[Any]:
+        report = progress and (lambda done, total: progress(half * total + done, 2 * total))
+        seconds = [_SECONDS_A_DOCUMENT] * len(items)
+        return list(map_work(function, items, seconds=seconds, workers=workers, progress=report))
+
+    checked: list[_Checked] = spread(partial(_check, bench.rules), documents, 0)
+    families = _grouped(
+        (None if c.asks is None else c.asks or d.suite, d) for d, c in zip(documents, checked, strict=True)
+    )
+    guessed = dict(guess for family in families for guess in guesses(family))
+    sources = [system.predictions for system in bench.systems] if len(listed) >= LEAST_SYSTEMS else []
+    sound = [document for family in families for document in family]
+    items = [(each, guessed.get(each.id), [source.handle(each.id) for source in sources]) for each in sound]
+    answered: list[_Answered] = spread(partial(_answer, bench.rules), items, 1)
+
+    by_suite: dict[str, list[float]] = {}
+    for document, each in zip(sound, answered, strict=True):
+        by_suite.setdefault(document.suite, []).append(each.blind)
+    blind = {suite: fmean(by_suite[suite]) for suite in sorted(by_suite)}
+    doubts = sorted((s for each in answered for s in each.suspects), key=lambda s: (-s.weight, s.finding.id))
+    findings = [
+        *(finding for each in checked for finding in each.findings),
+        *_twins(documents, checked),
+        *_unlabelled(bench.dataset),
+        *(
+            Finding("", "guessable", f"The suite {suite} scores {score:.0%} without reading")
+            for suite, score in blind.items()
+            if score >= GUESSABLE
+        ),
+        *(suspect.finding for suspect in doubts),
+    ]
+    order = list(KINDS)
+    return Audit(
+        dataset=bench.dataset.name,
+        documents=len(documents),
+        systems=list(bench.names),
+        findings=sorted(findings, key=lambda finding: order.index(finding.kind)),
+        blind_accuracy=fmean(each.blind for each in answered) if answered else None,
+        blind_suites=blind,
+        warnings=_warnings(len(listed), answered),
+    )
+
+
+def _check(rules: Rules, document: Document) -> _Checked:
+    """All that can be told from one document."""
+    findings, file_digest = _check_file(document)
+    id = document.id
+    with collector_paused():
+        try:
+            loaded = document.load()
+            gold = Case(document, loaded, rules, []).unanswered
+        except GoldleafError as error:
+            faults = document.faults() or [str(error)]
+            return _Checked([*findings, *(Finding(id, "unreadable", fault) for fault in faults)], file_digest)
+        findings += duplicate_keys(id, document.gold_source, "gold")
+        findings += ambiguous_dates(id, gold.columns, rules)
+        if not gold.total:
+            findings.append(Finding(id, "empty_gold", "Gold holds no values"))
+        if document.schema_source:
+            findings += duplicate_keys(id, document.schema_source, "the schema")
+            findings += undeclared_keys(id, gold.columns, loaded.schema)
+            findings += schema_findings(id, loaded.gold, loaded.schema)
+    asks = tuple(sorted(Place.root(loaded.schema).names))
+    return _Checked(findings, file_digest, loaded.digest if gold.total >= LEAST_TO_COPY else None, asks)
+
+
+def _check_file(document: Document) -> tuple[list[Finding], bytes | None]:
+    if not document.has_file:
+        return [Finding(document.id, "missing_document", "There is no PDF or image")], None
+    try:
+        count_pages(path := document.file())
+    except GoldleafError as error:
+        return [Finding(document.id, "unreadable_document", str(error))], None
+    with path.open("rb") as file:
+        return [], hashlib.file_digest(file, "sha256").digest()
+
+
+class _Answered(NamedTuple):
+    blind: float
+    suspects: list[Suspect]
+    systems: int
+    """How many answered."""
+
+
+def _answer(rules: Rules, item: tuple[Document, Any, Sequence[Handle]]) -> _Answered:
+    """Score the blind guess and the systems on a document that is known to be readable."""
+    document, guess, handles = item
+    with collector_paused():
+        case = Case(document, document.load(), rules, [])
+        blind = case.unanswered if guess is None else case.attempt(Prediction(guess)).score
+        case.attempts += [case.attempt(handle.load()) for handle in handles]
+        answers = sum(attempt.score is not None for attempt in case.attempts)
+        return _Answered((blind.accuracy or 0.0) if blind else 0.0, suspects(case), answers)
+
+
+def _grouped(keyed: Iterable[tuple[Hashable, Document]]) -> list[list[Document]]:
+    """The documents of each key, leaving out those whose key is None."""
+    groups: dict[Hashable, list[Document]] = {}
+    for key, document in keyed:
+        if key is not None:
+            groups.setdefault(key, []).append(document)
+    return list(groups.values())
+
+
+def _twins(documents: Sequence[Document], checked: Sequence[_Checked]) -> Iterator[Finding]:
+    """Documents with the same file, unless other things are asked of it; then others with the same gold."""
+    pairs = list(zip(documents, checked, strict=True))
+    copies = set()
+    for first, *others in _grouped((c.file_digest and (c.file_digest, c.asks), d) for d, c in pairs):
+        copies |= {each.id for each in others}
+        yield from (
+            Finding(each.id, "duplicate_document", f"Its file is that of {first.id}") for each in others
+        )
+    for first, *others in _grouped((c.gold_digest, d) for d, c in pairs if d.id not in copies):
+        yield from (Finding(each.id, "duplicate_gold", f"Its gold is that of {first.id}") for each in others)
+
+
+def _unlabelled(dataset: Dataset) -> list[Finding]:
+    files = Tree(dataset.root).documents("documents") if dataset.root and not dataset.selection else ()
+    ids = dataset.strays(entry.id for entry in files)
+    return [Finding(id, "missing_gold", "There is a file under documents/, but no gold") for id in ids]
+
+
+def _warnings(systems: int, answered: Sequence[_Answered]) -> list[str]:
+    if 0 < systems < LEAST_SYSTEMS:
+        return [f"Suspect gold is found by the agreement of {LEAST_SYSTEMS} or more systems, not {systems}."]
+    if systems and (few := sum(each.systems < LEAST_SYSTEMS for each in answered)):
+        return [
+            f"{few:,} of {len(answered):,} documents were not searched for suspect gold, because fewer than "
+            f"{LEAST_SYSTEMS} systems answered them. `goldleaf grade` tells why."
+        ]
+    return []

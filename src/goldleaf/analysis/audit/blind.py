@@ -1,0 +1,57 @@
+"""A system that reads nothing: it answers each document with what is commonest in the others."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import median_low
+from typing import Any
+
+from goldleaf.datasets.dataset import Selection
+from goldleaf.datasets.document import Document
+from goldleaf.datasets.files import dump_json
+
+EXAMPLES = 21
+"""How many documents of a family the guesses are made from. No document is among its own examples."""
+ITEMS = 100
+"""How many items of each example's arrays are looked at."""
+
+
+def guesses(family: Sequence[Document]) -> Iterator[tuple[str, Any]]:
+    """An answer for each id, from the other documents of its family. One that is alone gets none."""
+    if len(family) < 2:
+        return
+    examples = {each.id: each.gold() for each in Selection(sample=EXAMPLES).apply(family, "")}
+    general = _commonest(list(examples.values())) if len(family) > len(examples) else None
+    for document in family:
+        if document.id in examples:
+            yield document.id, _commonest([gold for id, gold in examples.items() if id != document.id])
+        else:
+            yield document.id, general
+
+
+def _commonest(values: list[Any]) -> Any:
+    """The likeliest value of a place, from what stands there in each example. None if most are blank."""
+    objects = [value for value in values if isinstance(value, dict)]
+    arrays = [value for value in values if isinstance(value, list)]
+    scalars = [value for value in values if isinstance(value, str | int | float) and value != ""]
+    most = max(map(len, (objects, arrays, scalars)))
+    if not most or 2 * most < len(values):
+        return None
+    if len(scalars) == most:
+        return Counter(scalars).most_common(1)[0][0]
+    if len(arrays) == most:
+        return _commonest_items(arrays)
+    names = Counter(name for each in objects for name in each)
+    usual = [name for name, count in names.items() if 2 * count >= len(values)]
+    return {name: _commonest([each.get(name) for each in objects]) for name in usual}
+
+
+def _commonest_items(arrays: list[list[Any]]) -> list[Any]:
+    """The items that most arrays have. Then, up to a table's usual length, rows of its commonest cells."""
+    spelled = [{dump_json(item): item for item in array[:ITEMS]} for array in arrays]
+    holders = Counter(text for items in spelled for text in items)
+    usual = {
+        text: item for items in spelled for text, item in items.items() if 2 * holders[text] > len(arrays)
+    }
+    filler = _commonest([item for array in arrays for item in array[:ITEMS]])
+    room = median_low(map(len, arrays)) - len(usual) if isinstance(filler, dict) else 0
+    return [*usual.values(), *[filler] * room]

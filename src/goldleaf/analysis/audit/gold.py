@@ -1,0 +1,115 @@
+"""Faults that show in one document's gold: undeclared keys, duplicate keys and ambiguous dates."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from goldleaf.analysis.audit.findings import Finding, merged, quoted
+from goldleaf.datasets.sources import Source, text_of
+from goldleaf.scoring.paths import Step, field_of, format_path, parse_path
+from goldleaf.scoring.rules import NO_RULE, Rules
+from goldleaf.scoring.schema import Place
+from goldleaf.scoring.values.date_order import document_order
+from goldleaf.scoring.values.dates import LONGEST_DATE, DateForm, is_ambiguous
+from goldleaf.scoring.values.folding import fold_lines
+from goldleaf.scoring.values.keys import Values
+from goldleaf.scoring.values.standard import typed_groups
+from goldleaf.scoring.verdicts import Column
+
+_NUMERIC_DATE = re.compile(r"\d ?([-/.]) ?\d\d? ?\1 ?\d\d")
+
+
+def undeclared_keys(id: str, columns: Sequence[Column], schema: Any) -> list[Finding]:
+    """The outermost keys that hold gold values, in objects whose schema lists other keys."""
+    findings = []
+    places: dict[tuple[Step, ...], Place] = {(): Place.root(schema)}
+    for column in columns:
+        steps = parse_path(column.field)
+        for depth, step in enumerate(steps, 1):
+            parent, here = places[steps[: depth - 1]], steps[:depth]
+            if here not in places:
+                places[here] = parent.key(step) if isinstance(step, str) else parent.item()
+            if isinstance(step, str) and parent.names and not places[here].offered:
+                first = format_path((column.verdict(0).steps or ())[:depth])
+                cause = f"{field_of(here)} is not in the schema"
+                findings.append(Finding(id, "undeclared_key", cause, first, sum(column.counts)))
+                break
+    return merged(findings)
+
+
+class _Repeating(dict[str, Any]):
+    """An object that gave some keys more than once."""
+
+    repeated: list[str]
+
+
+def duplicate_keys(id: str, source: Source, what: str) -> list[Finding]:
+    """The keys that an object gives twice, in a source that can be read. `what` names it in the message."""
+    repeating: list[_Repeating] = []
+
+    def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        members = dict(pairs)
+        if len(members) == len(pairs):
+            return members
+        repeating.append(marked := _Repeating(members))
+        marked.repeated = [name for name, count in Counter(name for name, _ in pairs).items() if count > 1]
+        return marked
+
+    value = json.loads(text_of(source) or "null", object_pairs_hook=as_object)
+    return merged(
+        Finding(id, "duplicate_key", f"{field_of(steps)} is given twice in {what}", format_path(steps))
+        for steps in (_repeated_paths(value) if repeating else ())
+    )
+
+
+def _repeated_paths(root: Any) -> Iterator[tuple[Step, ...]]:
+    holders: list[tuple[tuple[Step, ...], Any]] = [((), root)]
+    for steps, value in holders:
+        yield from ((*steps, name) for name in getattr(value, "repeated", ()))
+        members = value.items() if isinstance(value, dict) else enumerate(value)
+        holders += [((*steps, step), member) for step, member in members if isinstance(member, dict | list)]
+
+
+def ambiguous_dates(id: str, columns: Sequence[Column], rules: Rules) -> list[Finding]:
+    """Dates such as 03/04/2024, where neither a rule nor the document's other dates settle the order."""
+    dated = []
+    for column in columns:
+        texts = [
+            value for value in dict.fromkeys(column.gold) if type(value) is str and len(value) <= LONGEST_DATE
+        ]
+        rule = rules.at(parse_path(column.field))
+        if rule.read_as in (None, "date") and not rule.date_order and _NUMERIC_DATE.search("\n".join(texts)):
+            dated.append((column, texts))
+    shown = {_order_shown(texts) for _, texts in dated} - {None}
+    if len(shown) == 1:
+        return []
+    why = "its other dates come in both orders" if shown else "no other date in its document tells which"
+    findings = []
+    for column, texts in dated:
+        ambiguous = set(_ambiguous(texts))
+        rows = [row for row, value in enumerate(column.gold) if value in ambiguous]
+        if rows:
+            first = column.verdict(rows[0])
+            cause = f"{column.field} may be day first or month first, and {why}"
+            findings.append(
+                Finding(id, "ambiguous_date", cause, first.path or "", len(rows), quoted(first.gold))
+            )
+    return findings
+
+
+def _order_shown(texts: list[str]) -> str | None:
+    """The order that the scorer takes from these dates, or None if it would leave that to the prediction."""
+    orders = {
+        document_order([Values(texts, [pred], NO_RULE, {str})]) for pred in ("31/01/2000", "01/31/2000")
+    }
+    return orders.pop() if len(orders) == 1 else None
+
+
+def _ambiguous(texts: list[str]) -> Iterator[str]:
+    for group in typed_groups(fold_lines(texts)):
+        form = group.forms.date
+        if isinstance(form, DateForm) and form.either and not form.doubtful:
+            days = zip(group.positions, form.days(group.texts), strict=True)
+            yield from (texts[position] for position, day in days if is_ambiguous(day))
