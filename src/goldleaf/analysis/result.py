@@ -43,7 +43,7 @@ class Grade(Summary):
     def signature(self) -> str:
         """Everything that can move a score. Scores are comparable when their signatures are equal."""
         parts = self.rules.signature, f"data:{self.fingerprint}", self.dataset.selection.describe()
-        return " | ".join(filter(None, parts))
+        return " ".join(filter(None, parts))
 
     @cached_property
     def variants(self) -> dict[str, Summary]:

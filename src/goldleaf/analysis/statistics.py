@@ -25,7 +25,7 @@ TIE = 1e-9
 
 _SEED = 2024
 _CELLS_AT_ONCE = 1 << 18
-_LEAST_SPREAD = 0.4
+_LEAST_SPREAD = 0.25
 """A resample that misses the few bad documents has next to no spread. Its own is taken as at least this
 share of the sample's, or one failure among perfect scores would stretch the interval to zero."""
 

@@ -7,7 +7,7 @@ import os
 
 def prepare_to_score() -> None:
     """Call this first in a command that scores and runs no extractor, which would inherit the environment."""
-    # Each of numpy's and scipy's BLAS threads spins on starting, and the matrices here are too small for them.
+    # numpy's and scipy's BLAS threads spin on starting, and the matrices here are too small for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and little garbage, and the last collection frees only what exiting would.
     gc.set_threshold(50_000)

@@ -1,0 +1,52 @@
+"""Grading on a real Dask scheduler with two worker processes, all on the loopback interface."""
+
+import socket
+from functools import partial
+
+import pytest
+
+from goldleaf.analysis.bench import Bench
+from goldleaf.datasets import workers
+from goldleaf.errors import GoldleafError
+from tests.analysis.invoices import damaged, many, write_dataset, write_system
+from tests.datasets.work_items import die_once
+
+distributed = pytest.importorskip("distributed")
+
+
+def start_cluster(count):
+    return distributed.LocalCluster(
+        n_workers=count,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        silence_logs=50,
+    )
+
+
+def test_a_cluster_gives_the_local_result_though_a_worker_is_killed(tmp_path, cli):
+    data = write_dataset(tmp_path / "data", many(400))
+    system = write_system(tmp_path / "acme", damaged(many(390), 7, total=0))
+    bench, marker, pids = Bench.open([system], data), tmp_path / "killed", set()
+    local = bench.grade(workers=1)[0].to_dict()
+    with start_cluster(2) as cluster:
+        address = cluster.scheduler_address
+        [remote] = bench.grade(partial(die_once, marker), lambda _, pid: pids.add(pid), cluster=address)
+        printed = cli("grade", "acme", "--dataset", "data", "--cluster", address, "--json", cwd=tmp_path)
+    assert pids - {int(marker.read_text())}
+    assert remote.to_dict() == printed.json == local
+
+
+def test_a_missing_scheduler_is_an_error(monkeypatch):
+    monkeypatch.setattr(workers, "CLUSTER_TIMEOUT", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(GoldleafError, match="No Dask scheduler answers"):
+            list(workers.map_work(abs, [1], cluster=f"tcp://127.0.0.1:{deaf.getsockname()[1]}"))
+
+
+def test_a_scheduler_without_workers_is_an_error(monkeypatch):
+    monkeypatch.setattr(workers, "CLUSTER_TIMEOUT", 1)
+    with start_cluster(0) as cluster, pytest.raises(GoldleafError, match="has no workers"):
+        list(workers.map_work(abs, [1], cluster=cluster.scheduler_address))
