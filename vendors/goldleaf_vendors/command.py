@@ -16,6 +16,7 @@ from goldleaf.datasets.files import MAX_BYTES, dump_json, parse_prediction
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Adapter, Answer, Failure, FailureKind, Reply, Task, option
 from goldleaf.runs.isolation import describe_exit, kill_with_children
+from goldleaf.runs.secrecy import Secrets
 
 _PLACEHOLDER = re.compile(r"\{(document|schema)\}")
 _TAIL_BYTES = 65536
@@ -57,7 +58,9 @@ class Command(Adapter):
             code = self._run(words, stdout, stderr, task.timeout)
             stdout.seek(0)
             printed = stdout.read().decode("utf-8", "surrogateescape")
-            return Reply({"exit_code": code, "stdout": printed, "stderr": _tail(stderr)})
+            # Unlike stdout it holds no answer, so even a short password can safely be taken out of it.
+            said = Secrets.of(self).hide_in_text(_tail(stderr))
+            return Reply({"exit_code": code, "stdout": printed, "stderr": said})
 
     def read(self, task: Task, reply: Reply) -> Answer:
         code, said = reply.body["exit_code"], _last_words(reply.body["stderr"])

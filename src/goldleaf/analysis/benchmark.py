@@ -2,9 +2,8 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from goldleaf.analysis.grading import Grade, grade
 from goldleaf.datasets.files import StrPath, load_rules
 from goldleaf.datasets.selection import Selection
 from goldleaf.runs.plan import Plan
@@ -13,6 +12,9 @@ from goldleaf.runs.runner import Watcher, open_dataset, run_system
 from goldleaf.runs.scheduler import Tally
 from goldleaf.runs.settings import BACKOFF, RETRIES, TIMEOUT, Settings
 from goldleaf.scoring.rules import Rules
+
+if TYPE_CHECKING:
+    from goldleaf.analysis.grading import Grade
 
 
 def run(
@@ -34,7 +36,7 @@ def run(
     confirm: Callable[[Plan], bool] | None = None,
     progress: Callable[[Tally], None] | None = None,
     warn: Callable[[str], None] = warnings.warn,
-) -> Grade:
+) -> "Grade":
     """Predict every document and variant into the run folder `out`, and grade it. Calling again resumes.
 
     `vendor` is a name, with its `options`, or an `Adapter`, or a `function(document, schema)`. `dataset` is
@@ -52,4 +54,7 @@ def run(
     data = open_dataset(dataset, out, selection)
     watcher = Watcher(confirm, progress, warn)
     run_system(vendor, data, out, options, settings, watcher, retry_failed=retry_failed, reread=reread)
+
+    from goldleaf.analysis.grading import grade
+
     return grade(out, data, rules, workers=workers, variants=bool(data.variants))

@@ -179,7 +179,7 @@ def _has_reply(record: Record, folder: RunFolder) -> bool:
 
 
 def _step_to_reread(record: Record | None, folder: RunFolder) -> Step | None:
-    return Step.READ if record and _has_reply(record, folder) else None
+    return Step.READ if record and record.status not in TURNED_AWAY and _has_reply(record, folder) else None
 
 
 def _next_step(record: Record | None, folder: RunFolder, paid: bool, retry_failed: bool) -> Step | None:

@@ -98,7 +98,10 @@ class Scheduler:
         if limit is None or not (self._context.host.adapter.paid or spending.spent):
             return True
         if spending.unknowable:
-            self._stop("The vendor reports no cost, so --max-cost cannot be kept. Use --limit in its place.")
+            self._stop(
+                "The vendor reports no cost, so --max-cost cannot be kept. Use --limit in its place. Or, if "
+                "`goldleaf vendors NAME` lists prices to set, set them and run once with --reread."
+            )
             return False
         if spending.allows(limit, len(self._under_way)):
             return True

@@ -12,21 +12,33 @@ from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Adapter
 from goldleaf.runs.options import option_values
 
-_SECRET_WORD = r"(?:api[-_]?key|key|token|secret|password|passwd|credentials?|authorization)"
-_SECRET_NAME = re.compile(rf"(?:^|[-_]){_SECRET_WORD}(?:_?\d+)?$|(?:secret|password)$", re.IGNORECASE)
+_SECRET_WORD = (
+    r"(?:(?:api|access|subscription)[-_]?key|token|secret|password|passwd|credentials?|authorization)"
+)
+# api_key, HF_TOKEN, PGPASSWORD and ACME_API_KEY_EU, but not max_tokens or api_key_file.
+_SECRET_NAME = re.compile(
+    rf"(?:^|[-_])(?:key|{_SECRET_WORD})(?:_?\d+)?$"
+    r"|(?:api[-_]?key|secret|password)(?!.*(?:env|variable|file|path|name)$)",
+    re.IGNORECASE,
+)
+_PASSWORD_IN_URL = re.compile(r"://[^/\s:@]*:([^/\s]+)@")
 _SECRETS_IN_TEXT = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"://[^/\s:@]*:([^/\s]+)@",  # https://user:PASSWORD@host
-        r"://([^/\s:@]+):?@",  # https://TOKEN@host
-        r"[?&](?:sig|signature|code)=([^&\s'\"]+)",
-        r"\b(?:bearer|basic) +([\w.~+/=-]{8,})",
-        rf"(?<![a-z]){_SECRET_WORD}[\"']?(?:=|: *)[\"']?(?!bearer |basic )([^&\s'\"]+)",
-        rf"(?<!\S)--(?:\w+-)*{_SECRET_WORD} +[\"']?([^\s'\"{{-][^\s'\"]*)",
-    )
+    _PASSWORD_IN_URL,
+    *(
+        re.compile(pattern, re.IGNORECASE)
+        for pattern in (
+            r"://([^/\s:@]+):?@",  # https://TOKEN@host
+            r"[?&](?:sig|signature|code)=([^&\s'\"]+)",  # a signed URL
+            r"(?:\bbearer|authorization\W+basic) +([\w.~+/=-]{8,})",
+            rf"(?<![a-z])(?:key=|{_SECRET_WORD}[\"']?(?:=|: *))[\"']?(?!bearer |basic )([^&\s'\"]+)",
+            rf"(?<!\S)--(?:key|(?:\w+-)*{_SECRET_WORD}) +[\"']?([^\s'\"{{-][^\s'\"]*)",
+        )
+    ),
 ]
-# Stand-in keys such as "x", "ollama" or "12345678" may well be printed in a document.
-_COULD_BE_DATA = re.compile(r".{0,7}|[A-Za-z_ ]{0,19}|\d{0,19}", re.DOTALL)
+# Stand-in keys such as "x", "placeholder" or "12345678" may well be printed in a document.
+_COULD_BE_DATA = re.compile(r".{0,7}|[A-Za-z]{0,12}|[\d .,:/-]{0,12}", re.DOTALL)
+# So may the value of SORT_KEY or PRIMARY_KEY.
+_NO_SECRET = re.compile(r"(?:\w+_)?(?:SORT|PRIMARY|FOREIGN|PARTITION|CACHE|ROW|ID|GROUP|JOIN|ROOT)_KEY")
 _SHORTEST_SECRET = 4
 _LONGEST_MESSAGE = 2000
 
@@ -100,7 +112,9 @@ class Secrets:
         if isinstance(value, dict):
             return {key: self.hide_in_option(key, member) for key, member in value.items()}
         if isinstance(value, list):
-            return [self.hide_in_option(name, item) for item in value]
+            # In a list of arguments, the one before says what each is: ["--token", "..."].
+            flags = [item if str(item).startswith("--") else name for item in [name, *value]]
+            return [self.hide_in_option(flag, item) for flag, item in zip(flags, value, strict=False)]
         if not isinstance(value, str) or not value:
             return value
         if _SECRET_NAME.search(name):
@@ -113,9 +127,9 @@ class Secrets:
 def _in_environment() -> dict[str, str]:
     named = {}
     for name, value in os.environ.items():
-        if _SECRET_NAME.search(name):
+        if _SECRET_NAME.search(name) and not _NO_SECRET.fullmatch(name):
             named[name] = value
-        elif match := _SECRETS_IN_TEXT[0].search(value):
+        elif match := _PASSWORD_IN_URL.search(value):
             named[name] = match[1]
     return named
 

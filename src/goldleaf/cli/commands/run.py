@@ -48,7 +48,6 @@ def run(
     """Have a system answer a data set, then grade it. The same command again resumes."""
     from goldleaf.analysis import benchmark
     from goldleaf.reports.terminal.console import print_warning
-    from goldleaf.reports.terminal.grade import print_grade
     from goldleaf.reports.terminal.run import run_progress
 
     try:
@@ -78,6 +77,8 @@ def run(
     if json:
         print_json(result.to_dict())
     else:
+        from goldleaf.reports.terminal.grade import print_grade
+
         print_grade(result)
     print_warnings(result.warnings)
 
