@@ -22,6 +22,14 @@ def is_omni_envelope(item: dict[str, Any]) -> bool:
     return len(item) > 1 and is_envelope(item, ())
 
 
+def hides_no_object(document: Any) -> bool:
+    """Whether a whole document is an envelope around a scalar or a list, which `omni` reads as empty."""
+    inner = document
+    while isinstance(inner, dict) and is_omni_envelope(inner):
+        inner = inner["value"]
+    return inner is not document and not isinstance(inner, dict)
+
+
 def sidecars(names: Iterable[str], omni: bool) -> dict[str, str]:
     """The names that are shaped like a sidecar's, each with the name that it would stand beside."""
     endings = _OMNI_SIDECARS if omni else _SIDECARS

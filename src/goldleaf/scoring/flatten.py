@@ -45,10 +45,10 @@ class Flattened:
         self.singles: list[Single] = []
         self.place = place
         self._rules, self._omni, self._has_open_maps = rules, rules.base == "omni", has_open_maps
-        self._add(self.root, (), place, _Batch(range(2), [gold, pred]), 0)
-        if self._omni and isinstance(gold, dict):
-            # OmniExtractBench has no path for a document that is one envelope around a scalar.
-            self.singles = [single for single in self.singles if single.keys]
+        sides = [gold, pred]
+        if self._omni:
+            sides = [None if asides.hides_no_object(side) else side for side in sides]
+        self._add(self.root, (), place, _Batch(range(2), sides), 0)
 
     def fields(self) -> Iterator[Values]:
         yield from (single.values() for single in self.singles)

@@ -138,8 +138,17 @@ class OmniPlace(Place):
 
     @property
     def skipped(self) -> bool:
-        extra = self.branches[0].get("additionalProperties") if self.branches else None
-        return extra is True or isinstance(extra, dict)
+        # The branch that counts is open if any union inside it has an open branch.
+        nodes, seen = list(self.branches), set()
+        for node in nodes:
+            extra = node.get("additionalProperties")
+            if extra is True or isinstance(extra, dict):
+                return True
+            for branch in chain.from_iterable(_listed(node.get(union)) for union in UNIONS):
+                if id(branch) not in seen:
+                    seen.add(id(branch))
+                    nodes.append(self._inline(branch) or {})
+        return False
 
     def key(self, name: str) -> "Place":
         declared = _table(self.branches[0], "properties") if self.branches else {}

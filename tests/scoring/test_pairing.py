@@ -1,0 +1,130 @@
+"""The engine against brute force, with each of its paths forced in turn on small inputs."""
+
+import json
+import os
+import random
+
+import numpy as np
+import pytest
+from scipy.optimize import linear_sum_assignment
+
+import goldleaf
+from goldleaf.errors import PredictionError
+from goldleaf.scoring.pairing import engine, hungarian, sequence, weights
+from goldleaf.scoring.paths import format_path
+from tests.scoring.documents import KEYS, random_case, shuffled
+from tests.scoring.oracle import Oracle, flatten, settled_counts
+
+# Set GOLDLEAF_FUZZ=50 for a long search.
+SCALE = int(os.environ.get("GOLDLEAF_FUZZ", "1"))
+RULE_SETS = ["standard", "omni"]
+HEAVY = [(engine, "LIGHT_VALUES", 0)]
+PATHS = {
+    "default": [],
+    "small batches": [(engine, "BATCH_VALUES", 10)],
+    "whole matrix": HEAVY,
+    "twins": [*HEAVY, (engine, "TWIN_PAIRS", 0)],
+    "block by block": [
+        *HEAVY,
+        (weights, "KEPT_CELLS", 0),
+        (weights, "BLOCK_CELLS", 8),
+        (weights, "COMMON_SHARE", 2),
+        (hungarian, "KEPT_BITS", 12),
+        (sequence, "TRACED_CELLS", 0),
+    ],
+}
+
+
+@pytest.fixture(params=PATHS)
+def first_seed(request, monkeypatch):
+    """Forces one path, and gives it documents of its own."""
+    for module, name, value in PATHS[request.param]:
+        monkeypatch.setattr(module, name, value)
+    return list(PATHS).index(request.param) * 10**6
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_nested_documents_score_as_by_brute_force(first_seed, rules):
+    for seed in range(first_seed, first_seed + 150 * SCALE):
+        pred, gold, schema = random_case(seed)
+        assert settled_counts(goldleaf.score(pred, gold, schema, rules)) == Oracle(rules).counts(pred, gold), seed
+
+
+def test_longer_tables_score_as_by_a_dense_solver(first_seed):
+    for seed in range(first_seed, first_seed + 40 * SCALE):
+        pred, gold, schema = random_case(seed, depth=seed % 4 // 3 * 2, length=45)
+        assert settled_counts(goldleaf.score(pred, gold, schema)) == Oracle().counts(pred, gold), seed
+
+
+def test_pairing_stays_optimal_under_field_rules(first_seed):
+    for seed in range(first_seed, first_seed + 120 * SCALE):
+        pred, gold, schema = random_case(seed)
+        rng = random.Random(seed)
+        orders = {key: rng.choice(["sequence", "position", "any"]) for key in rng.sample(["rows", *KEYS], 2)}
+        tolerances = {key: rng.randint(1, 2) for key in rng.sample(KEYS, rng.randint(0, 2))}
+        accepted = {steps: [rng.randrange(6)] for steps in flatten(gold) if rng.random() < seed % 2 / 5}
+        fields = {f"**.{key}": {"order": order} for key, order in orders.items()}
+        # A tolerance also holds under its field, so deeper keys are set back to their own.
+        for field in sorted(set(map(field_of_steps, flatten(gold))), key=len):
+            last = [step for step in field if step][-1]
+            fields.setdefault(format_path(field), {})["tolerance"] = tolerances.get(last, 0)
+        readings = {format_path(steps): others for steps, others in accepted.items()}
+        score = goldleaf.score(pred, gold, schema, {"fields": fields}, accepted=readings)
+        assert settled_counts(score) == Oracle("standard", orders, tolerances, accepted).counts(pred, gold), seed
+
+
+def field_of_steps(steps):
+    return tuple(step if isinstance(step, str) else None for step in steps)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_shuffling_rows_and_keys_changes_no_count(first_seed, rules):
+    for seed in range(first_seed, first_seed + 80 * SCALE):
+        pred, gold, schema = random_case(seed, length=12)
+        rng = random.Random(seed)
+        moved = [shuffled(rng, side, cells_too=rules == "omni") for side in (pred, gold)]
+        assert goldleaf.score(*moved, schema, rules).counts == goldleaf.score(pred, gold, schema, rules).counts, seed
+
+
+@pytest.mark.parametrize("kept_bits", [1 << 30, 100])
+def test_the_hungarian_method_weighs_as_much_as_scipy(monkeypatch, kept_bits):
+    monkeypatch.setattr(hungarian, "KEPT_BITS", kept_bits)
+    rng = np.random.default_rng(0)
+    for _ in range(150 * SCALE):
+        shape = rng.integers(1, 30, 2)
+        matrix = rng.integers(0, rng.choice([2, 4, 1000]), shape) * (rng.random(shape) < rng.random())
+        rows, columns = hungarian.Hungarian(weights.Weights(matrix)).solve()
+        assert len(set(columns)) == len(columns) and matrix[rows, columns].all()
+        assert matrix[rows, columns].sum() == matrix[linear_sum_assignment(-matrix)].sum()
+
+
+def test_twins_are_parted_when_that_shares_more_paths():
+    filler = [{"a": 100 + n % 2, "b": 100 + n % 3} for n in range(400)]
+    gold, pred = [{"a": 1, "b": 2}, {"a": 1, "b": 9}], [{"a": 1, "b": 2}, {"a": 8, "b": 2}]
+    assert settled_counts(goldleaf.score(pred + filler, gold + filler)) == (802, 2, 0, 0)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("wrap", ["[{}]", '[{{"k": {}}}]', '[{{"k": {}}}, {{"k": [1]}}]'])
+def test_deep_nesting_does_not_multiply_the_work(rules, wrap):
+    gold, pred = '{"a": 1, "b": 2}', '{"a": 1, "b": 3}'
+    for _ in range(95):
+        gold, pred = wrap.format(gold), wrap.format(pred)
+    score = goldleaf.score(json.loads(pred), json.loads(gold), rules=rules)
+    assert (score.misread, score.total - score.matched, len(score.verdicts)) == (1, 1, score.total)
+
+
+def test_too_much_pairing_work_is_refused(monkeypatch):
+    monkeypatch.setattr(engine, "MAX_PAIRS", 10_000)
+    gold, pred = ({"rows": [{"a": 1, "b": n + start} for n in range(200)]} for start in (0, 500))
+    with pytest.raises(PredictionError, match="Pairing the items of rows would take more than 10,000 pairs"):
+        goldleaf.score(pred, gold)
+    assert goldleaf.score(gold, gold).accuracy == 1
+
+
+def test_a_long_pairing_reports_progress(monkeypatch):
+    monkeypatch.setattr(engine, "SLOW_PAIRS", 100)
+    gold, pred = ({"rows": [{"a": 1, "b": n + start} for n in range(200)]} for start in (0, 500))
+    calls = []
+    goldleaf.score(pred, gold, progress=lambda *call: calls.append(call))
+    assert calls[-1] == ("rows", 200, 200)
