@@ -10,10 +10,11 @@ from goldleaf.scoring.values.lines import Layout, lazy_pattern
 # Hours from UTC. CST, IST and BST each name several zones, so they are not here.
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3, "jst": 9}
 _ZONES |= {"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
+CLOCK_WORDS = (*_ZONES, "uhr", "hrs")
 _HALF = r"[ap]\.? ?m\b\.?"
 _CLOCK = lazy_pattern(
-    rf"(?<![9:])(?P<hour>99?)(?=:99|h99|(?:\.99)? ?(?:{_HALF}|uhr)|[時时]99)"
-    r"(?:[:h.時时](?P<minute>99)分?(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?)?(?![9:])"
+    rf"(?<![9:])(?P<hour>99?)(?=[:h時时]99|(?:\.99)? ?(?:{_HALF}|uhr)|(?<=9{{8}}t99)99)"
+    r"(?:[:h.時时]?(?P<minute>99)分?(?::?(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?)?(?![9:])"
     rf"(?: ?(?P<half>{_HALF})| ?(?:uhr|hrs|h)\b)?"
     rf"(?: ?(?P<zone>{'|'.join(_ZONES)})\b)?"
     r"(?: ?(?P<sign>[+-])(?P<hours>99|(?<=[a-z].)9)(?::?(?P<minutes>99))?(?![9:]))?"

@@ -1,32 +1,40 @@
 """Whether a document writes the day or the month first."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from types import NoneType
+from typing import Any
 
-from goldleaf.scoring.values.dates import DateForm, Order, is_ambiguous, is_real, swapped
+from goldleaf.scoring.values.dates import DateForm, Order, is_ambiguous, swapped
 from goldleaf.scoring.values.folding import fold_lines
-from goldleaf.scoring.values.interning import Scalar, Values
+from goldleaf.scoring.values.forms import typed_groups
+from goldleaf.scoring.values.interning import Values
 from goldleaf.scoring.values.lines import encode
-from goldleaf.scoring.values.standard import typed_groups
 
 _SEPARATORS = bytes.maketrans(b"0123456789-.", b"9999999999//")
 
 
 def document_order(fields: Iterable[Values]) -> Order:
-    """The order that most unambiguous dates show, gold's before the prediction's; else the order under which
-    more ambiguous dates are found on the other side of their field; else month first."""
+    """The order that most unambiguous dates show, gold's before the prediction's.
+
+    Failing that, the order under which more ambiguous dates are found on the other side of their field.
+    Failing that, month first.
+    """
     free = [
         f for f in fields if str in f.types and f.rule.read_as in (None, "date") and not f.rule.date_order
     ]
     lead = (
-        sum(_day_first_lead(field.gold) for field in free)
-        or sum(_day_first_lead(field.pred) for field in free)
+        sum(_day_first_lead(_strings(field.gold, field.types)) for field in free)
+        or sum(_day_first_lead(_strings(field.pred, field.types)) for field in free)
         or sum(map(_agreement_lead, free))
     )
     return "dmy" if lead > 0 else "mdy"
 
 
-def _folded(values: Sequence[Scalar]) -> str:
-    return fold_lines([value for value in set(values) if type(value) is str])
+def _strings(values: list[Any], types: set[type]) -> list[str]:
+    if types <= {str, NoneType}:
+        return list(filter(None, values))
+    return [value for value in values if type(value) is str]
 
 
 def _days(buffer: str) -> Iterator[tuple[DateForm, Sequence[str]]]:
@@ -40,9 +48,16 @@ def _days(buffer: str) -> Iterator[tuple[DateForm, Sequence[str]]]:
                     yield end, end.days([text[span] for text in group.texts])
 
 
-def _day_first_lead(values: Sequence[Scalar]) -> int:
+@cache
+def _votes() -> dict[str, int]:
+    """For each pair of numbers that can only be a day and then a month, 1; the other way round, -1."""
+    lengths = enumerate((31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31), 1)
+    pairs = [(f"{month:02}", str(day)) for month, length in lengths for day in range(13, length + 1)]
+    return {f"{day}-{month}": 1 for month, day in pairs} | {f"{month}-{day}": -1 for month, day in pairs}
+
+
+def _day_first_lead(texts: list[str]) -> int:
     """How many more distinct dates can only be day first than can only be month first."""
-    texts = [value for value in values if type(value) is str]
     # Most fields can be passed over at a glance, and so can dates that start with their year.
     joined = "".join(texts)
     if joined.isascii() and not ("/" in joined or "-" in joined or "." in joined):
@@ -51,12 +66,12 @@ def _day_first_lead(values: Sequence[Scalar]) -> int:
     classes = encode(buffer).translate(_SEPARATORS, b" ")
     if b"9/9/99" not in classes and b"9/99/99" not in classes:
         return 0
-    lead = 0
-    for form, days in _days(buffer):
-        if form.either and not form.doubtful:
-            lead += sum(is_real(swapped(day)) for day in days if day[5:7] > "12" >= day[8:])
-            lead -= sum(is_real(day) for day in days if day[8:] > "12" >= day[5:7])
-    return lead
+    votes = _votes()
+    return sum(
+        sum([votes.get(day[5:], 0) for day in days])
+        for form, days in _days(buffer)
+        if form.either and not form.doubtful
+    )
 
 
 def _agreement_lead(field: Values) -> int:
@@ -64,7 +79,7 @@ def _agreement_lead(field: Values) -> int:
     ambiguous: list[set[str]] = [set(), set()]
     certain: list[set[str]] = [set(), set()]
     for side, values in enumerate((field.gold, field.pred)):
-        for form, days in _days(_folded(values)):
+        for form, days in _days(fold_lines(list(set(_strings(values, field.types))))):
             (ambiguous if form.either else certain)[side].update(filter(is_ambiguous, days))
     lead = 0
     for side in (0, 1):

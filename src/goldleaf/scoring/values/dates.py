@@ -9,7 +9,7 @@ from datetime import date
 from functools import cache
 from typing import Literal, NamedTuple, Protocol
 
-from goldleaf.scoring.values.clocks import Clock, find_clock
+from goldleaf.scoring.values.clocks import CLOCK_WORDS, Clock, find_clock
 from goldleaf.scoring.values.lines import Layout, lazy_pattern
 from goldleaf.scoring.values.months import MONTH_NAMES, WEEKDAY_NAMES
 
@@ -17,15 +17,16 @@ Order = Literal["dmy", "mdy"]
 LONGEST_DATE = 80
 ISO_TEMPLATE = "9999-99-99"
 
-_TOKEN = lazy_pattern(r"9+|[^\W\d]+|[^ ,./()'-]")
+_TOKEN = lazy_pattern(r"""9+|[^\W\d]+|[^ ,./()'"-]""")
 _NUMERIC = lazy_pattern(r"9+ ?([-/.]) ?9+(?: ?\1 ?9+)?|9+ 9+ 9+|9{8}")
 _EAST_ASIAN = lazy_pattern(
     r" *(?:((?:9 *){4})[年년] *)?((?:9 *){1,2})[月월] *(?:((?:9 *){1,2})[日일号] *)?(?:\(.\)|.曜日|星期.|.요일)? *"
 )
-_RANGE = lazy_pattern(r" (?:to|through|thru|until|till|bis|au|al|tot|по) |[-~]")
+_UNTIL = ("to", "through", "thru", "until", "till", "bis", "au", "al", "tot", "по")
+_RANGE = lazy_pattern(f" (?:{'|'.join(_UNTIL)}) |[-~/]")
 _ORDINALS = frozenset({"st", "nd", "rd", "th", "er", "re", "e", "o", "°", "ste", "го"})
 _FILLERS = frozenset(
-    "of the on at t de del le el il den am um à a às las alle om г год года в ж жыл жылы жылғы р року r".split()  # noqa: SIM905
+    "of the on at from vom von du dal van с t de del le el il den am um à a às las alle om г год года в ж жыл жылы жылғы р року r feira".split()  # noqa: SIM905
 )
 _ALL, _MONTH, _DAY = slice(None), slice(7), slice(3, None)
 
@@ -118,7 +119,7 @@ def real_days(days: Sequence[str], second_try: Callable[[str], str] | None = Non
 
 
 def range_form(template: str) -> RangeForm | None:
-    if template.count("9") < 6 or len(template) > LONGEST_DATE:
+    if len(template) > LONGEST_DATE:
         return None
     for joint in _RANGE().finditer(template):
         spans = slice(joint.start()), slice(joint.end(), None)
@@ -165,20 +166,25 @@ def _names() -> tuple[dict[str, int], frozenset[str]]:
     return months, frozenset(WEEKDAY_NAMES.split())
 
 
+def date_words() -> set[str]:
+    """Every word that a date can hold, East Asian ones aside."""
+    months, weekdays = _names()
+    return {*months, *weekdays, *_ORDINALS, *_FILLERS, *_UNTIL, *CLOCK_WORDS}
+
+
 def _western(template: str) -> DateForm | None:
     month_names, weekdays = _names()
     numbers: list[range] = []
     months: list[tuple[int, str]] = []  # how many numbers come before it, and its name
-    padded = False
     for token in _TOKEN().finditer(template):
         word = token[0]
         if word[0] == "9":
             numbers.append(range(*token.span()))
         elif word in month_names:
             months.append((len(numbers), word))
-        elif word in weekdays or word in _FILLERS or word == "feira":
-            padded = padded or word not in ("de", "of", "the")
-        elif word not in _ORDINALS or not template[: token.start()].rstrip("-.").endswith("9"):
+        elif word in _ORDINALS and template[: token.start()].rstrip("-.").endswith("9"):
+            continue
+        elif not (word in weekdays or word in _FILLERS):
             return None
     if len(months) == 2 and months[0][1] in weekdays:  # "mar" is also Tuesday
         del months[0]
@@ -186,8 +192,7 @@ def _western(template: str) -> DateForm | None:
         return None
     if not months:
         return _numeric(template, numbers)
-    form = _named(template, numbers, months[0][0], month_names[months[0][1]])
-    return None if form and padded and form.stated == _DAY and len(template) < 10 else form
+    return _named(template, numbers, months[0][0], month_names[months[0][1]])
 
 
 def _named(template: str, numbers: list[range], place: int, month: int) -> DateForm | None:
@@ -219,7 +224,7 @@ def _numeric(template: str, numbers: list[range]) -> DateForm | None:
     separator = found[1]
     alone = not template[:start].strip() and not template[stop:].strip()
     match [len(number) for number in numbers]:
-        case [8] if alone:
+        case [8] if alone or template[stop:].strip() == "t":
             return _form(numbers[0][:4], numbers[0][4:6], numbers[0][6:])._replace(doubtful=True)
         case [4, 1 | 2, 1 | 2]:
             return _form(*numbers)._replace(doubtful=not separator)

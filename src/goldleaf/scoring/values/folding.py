@@ -18,14 +18,18 @@ _STYLES = {
     ",": "、،٬",
     ";": "؛",
     "%": "٪",
-    "•": "◦▪▫‣●○■∙▶►▸◆➢➤\uf0b7\uf0a7",  # The last two are Word's bullets, as they come out of a PDF.
+    "°": "º˚",
+    "○": "〇◯",
     "i": "ı",  # Its capital is I, so it has to fold with i for Turkish to match in capitals.
 }
 _PLAIN_STYLE = {styled: plain for plain, styles in _STYLES.items() for styled in styles}
 # Invisible, although Unicode files them as marks or letters: joiners, fillers and variation selectors.
 _UNSEEN = lazy_pattern("[\u034f\u115f\u1160\u180b-\u180d\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
 _RAISED_AFTER_DIGIT = lazy_pattern("(?<=[0-9])(?:([⁰¹²³⁴-⁻])|([₀-₋])|[¼-¾⅐-⅟])")
-_LEAD = lazy_pattern(r"\n *+(?:• *+|[*·] ++|\[[0-9]{1,3}\] ++)(?=[^\n])")
+# Normalising takes quadratic time in a run of marks, so a space breaks up any that no script needs.
+_PILE_OF_MARKS = lazy_pattern(r"(?:[^\w\0-\x7f]|[\uff9e\uff9f]){32}")
+# Shapes such as ■ are bullets only before a space. The private characters are Word's, as they leave a PDF.
+_LEAD = lazy_pattern(r"\n *+(?:[•◦‣\uf0b7\uf0a7] *+|[*·∙▪▫●○■▶►▸◆➢➤] ++|\[[0-9]{1,3}\] ++)(?=[^\n])")
 _QUOTED = lazy_pattern(r"""\n *+(?:"([^"\n]*[0-9])"|'([^'\n]*[0-9])') *+$""")
 _ASCII_CONTROLS = bytes(code for code in (*range(32), 127) if not chr(code).isspace())
 _ASCII_FOLD = bytes.maketrans(b"\t\v\f\r\x1c\x1d\x1e\x1f`", b"        '").lower()
@@ -48,7 +52,7 @@ def fold_lines(texts: Sequence[str]) -> str:
         buffer = buffer.encode().translate(_ASCII_FOLD, _ASCII_CONTROLS).decode()
     else:
         buffer = _fold_unicode(buffer)
-    if "•" in buffer or "[" in buffer or "*" in buffer or "·" in buffer:
+    if "[" in buffer or "*" in buffer or not buffer.isascii():
         buffer = _LEAD().sub("\n", "\n" + buffer)[1:]
     if '"' in buffer or "'" in buffer:
         # A closing quote after a digit would otherwise pass for feet or inches.
@@ -70,9 +74,9 @@ def _fold_unicode(buffer: str) -> str:
     buffer = _restyle(buffer)
     if not unicodedata.is_normalized("NFKC", buffer):
         apart = _RAISED_AFTER_DIGIT().sub(lambda m: ("^" if m[1] else "_" if m[2] else " ") + m[0], buffer)
-        buffer = _restyle(unicodedata.normalize("NFKC", apart))
-    # İ folds to an i with a second dot.
-    return unicodedata.normalize("NFC", buffer.casefold().replace("i\u0307", "i"))
+        buffer = _restyle(unicodedata.normalize("NFKC", _PILE_OF_MARKS().sub(r"\g<0> ", apart)))
+    # İ folds to an i with a second dot, and N° is No.
+    return unicodedata.normalize("NFC", buffer.casefold().replace("i\u0307", "i").replace("n°", "no"))
 
 
 def _restyle(buffer: str) -> str:

@@ -1,5 +1,6 @@
 """The scorer's way into value normalisation: ids for a field's values, equal where the values match."""
 
+import operator
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -13,7 +14,7 @@ from goldleaf.scoring.values.date_order import document_order
 from goldleaf.scoring.values.dates import Order
 from goldleaf.scoring.values.interning import Key, Reading, Values, read_values, spelt_boolean
 from goldleaf.scoring.values.lines import encode
-from goldleaf.scoring.values.near import has_leeway, is_near, near_pairs
+from goldleaf.scoring.values.near import is_near, near_pairs
 from goldleaf.scoring.values.readers import Base, is_blank, make_reader
 from goldleaf.scoring.values.why import why
 
@@ -31,7 +32,7 @@ class Keys:
     def __init__(self, base: Base, fields: Callable[[], Iterable[Values]]) -> None:
         self._base = base
         self._order = _DocumentOrder(fields)
-        self._readings: dict[tuple[int, int, int], tuple[Values, Reading]] = {}
+        self._readings: dict[int, tuple[Values, Reading]] = {}
 
     def ids(self, values: Values) -> Ids:
         """An id for each value, gold's first: 0 for a blank, equal where keys are, at most their count."""
@@ -52,12 +53,13 @@ class Keys:
         keys = reader.keys()
         gold_key = keys[0] if gold_is_text else reader.json_number_key(gold)
         pred_key = keys[-1] if type(pair[1]) is str else reader.json_number_key(pred)
-        return gold_key == pred_key or (
-            has_leeway(rule) and is_near(gold_key, pred_key, rule, not gold_is_text)
-        )
+        return gold_key == pred_key or (rule.tolerant and is_near(gold_key, pred_key, rule, not gold_is_text))
 
     def near(self, values: Values, ids: Ids) -> tuple[Ids, Ids]:
-        """The gold and predicted ids of each pair of different keys that the field's rule lets match."""
+        """The gold and predicted ids of each pair of different keys that the field's rule lets match.
+
+        The search stops once it has more than MAX_NEAR_VALUES pairs, which the caller must refuse.
+        """
         keys = self._keys_by_id(values)
         sides = ids[: len(values.gold)], ids[len(values.gold) :]
         gold, pred = ({i: keys[i] for i in side.tolist() if i} for side in sides)
@@ -100,12 +102,12 @@ class Keys:
         return dict(zip(by_key.values(), by_key, strict=True))
 
     def _read(self, values: Values) -> Reading:
-        # The entry holds on to the values, so no other object can come to have these identities.
-        identity = id(values.gold), id(values.pred), id(values.rule)
-        if not (entry := self._readings.get(identity)):
+        # The entry holds on to the list, so no other can come to have its identity.
+        known, reading = self._readings.get(id(values.pred), (values, None))
+        if reading is None or known.rule is not values.rule or not _same_objects(known.gold, values.gold):
             reading = read_values(values, partial(make_reader, self._base, values.rule, self._order))
-            entry = self._readings[identity] = values, reading
-        return entry[1]
+            self._readings[id(values.pred)] = values, reading
+        return reading
 
 
 class _DocumentOrder:
@@ -119,6 +121,10 @@ class _DocumentOrder:
         if self._order is None:
             self._order = document_order(self._fields())
         return self._order
+
+
+def _same_objects(first: list[Any], second: list[Any]) -> bool:
+    return first is second or (len(first) == len(second) and all(map(operator.is_, first, second)))
 
 
 def _hashes(keys: Sequence[Key]) -> list[int]:

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
+from goldleaf.scoring.arrays import spans
+from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.interning import Key
 from goldleaf.scoring.values.lines import lazy_pattern
@@ -16,12 +19,9 @@ Ids = NDArray[np.int32]
 _EXACT = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 _LONG_NUMBER = lazy_pattern(r"-?(?:0(?=\.)|[1-9][0-9]*+)(?:\.[0-9]++)?")
 _MOMENT = lazy_pattern(r"(?:[0-9]{4}|-)-[0-9]{2}|T[0-9]")
-_BLOCK_CELLS = 1 << 21
+_BLOCK_CELLS = 1 << 20
+_HUGE = 1e150  # Larger numbers are clipped to this for the search, so that nothing overflows.
 _SLACK = 1e-12  # Floats decide, unless a pair is within this share of the boundary.
-
-
-def has_leeway(rule: FieldRule) -> bool:
-    return rule.tolerance is not None or rule.relative_tolerance is not None or rule.similarity is not None
 
 
 def as_number(key: Key) -> tuple[float | str, str] | None:
@@ -35,24 +35,27 @@ def is_moment(key: Key) -> bool:
     return isinstance(key, str) and bool(_MOMENT().match(key))
 
 
-def as_text(key: Key, rule: FieldRule, gold_has_numbers: bool) -> str | None:
-    """What `similarity` compares: text and long identifiers, but no amount, date or boolean."""
-    if rule.read_as in ("exact", "text"):
-        return str(key)
-    if isinstance(key, tuple) or key in ("true", "false") or is_moment(key):
-        return None
+def _has_tolerance(rule: FieldRule) -> bool:
+    return rule.tolerance is not None or rule.relative_tolerance is not None
+
+
+def _as_text(key: Key, rule: FieldRule, gold_has_numbers: bool) -> str | None:
+    """What `similarity` compares: text and long identifiers, but no date or boolean, and no amount.
+
+    Nothing is left to both `similarity` and a tolerance, so no pair is found twice.
+    """
+    verbatim = rule.read_as in ("exact", "text")
     if not as_number(key):
-        return str(key)
-    digits = str(key).removesuffix(".0")
-    return digits if len(digits) >= 7 and digits.isdigit() and not gold_has_numbers else None
+        return str(key) if verbatim or not (key in ("true", "false") or is_moment(key)) else None
+    digits = str(key) if verbatim else str(key).removesuffix(".0")
+    is_identifier = verbatim or (len(digits) >= 7 and digits.isdigit() and not gold_has_numbers)
+    return digits if is_identifier and not _has_tolerance(rule) else None
 
 
 def within_tolerance(gold: Key, pred: Key, rule: FieldRule) -> bool:
     """Whether two keys are numbers with one mark and within either tolerance, in exact decimals."""
     first, second = as_number(gold), as_number(pred)
-    if not first or not second or first[1] != second[1]:
-        return False
-    if rule.tolerance is None and rule.relative_tolerance is None:
+    if not (_has_tolerance(rule) and first and second and first[1] == second[1]):
         return False
     a, b = Decimal(str(first[0])), Decimal(str(second[0]))
     relative = _EXACT.multiply(a.copy_abs(), Decimal(str(rule.relative_tolerance or 0)))
@@ -62,7 +65,7 @@ def within_tolerance(gold: Key, pred: Key, rule: FieldRule) -> bool:
 def is_near(gold: Key, pred: Key, rule: FieldRule, gold_has_numbers: bool) -> bool:
     if within_tolerance(gold, pred, rule):
         return True
-    first, second = as_text(gold, rule, gold_has_numbers), as_text(pred, rule, gold_has_numbers)
+    first, second = _as_text(gold, rule, gold_has_numbers), _as_text(pred, rule, gold_has_numbers)
     if rule.similarity is None or first is None or second is None:
         return False
     from rapidfuzz.distance import Levenshtein
@@ -74,19 +77,14 @@ def is_near(gold: Key, pred: Key, rule: FieldRule, gold_has_numbers: bool) -> bo
 def near_pairs(
     gold: Mapping[int, Key], pred: Mapping[int, Key], rule: FieldRule, gold_has_numbers: bool
 ) -> tuple[Ids, Ids]:
-    """The ids of all pairs of different keys for which `is_near` holds, each pair once."""
-    blocks = [np.empty((2, 0), np.int64)]
-    if rule.tolerance is not None or rule.relative_tolerance is not None:
-        blocks += _close_numbers(gold, pred, rule)
-    if rule.similarity is not None:
-        gold_texts, pred_texts = (
-            {i: text for i, key in side.items() if (text := as_text(key, rule, gold_has_numbers)) is not None}
-            for side in (gold, pred)
-        )
-        blocks += _similar_texts(gold_texts, pred_texts, rule.similarity)
-    left, right = np.concatenate(blocks, axis=1)
-    pairs = np.unique((left << 32 | right)[left != right])
-    return (pairs >> 32).astype(np.int32), (pairs & 0xFFFFFFFF).astype(np.int32)
+    """The ids of the pairs of different keys for which `is_near` holds, until there are too many."""
+    blocks, found = [np.empty((2, 0), np.int32)], 0
+    for block in chain(_close_numbers(gold, pred, rule), _similar_texts(gold, pred, rule, gold_has_numbers)):
+        blocks.append(block[:, block[0] != block[1]].astype(np.int32))
+        if (found := found + blocks[-1].shape[1]) > MAX_NEAR_VALUES:
+            break
+    gold_ids, pred_ids = np.concatenate(blocks, axis=1)
+    return gold_ids, pred_ids
 
 
 def _by_mark(keys: Mapping[int, Key]) -> dict[str, tuple[NDArray[np.int64], NDArray[np.float64]]]:
@@ -94,8 +92,7 @@ def _by_mark(keys: Mapping[int, Key]) -> dict[str, tuple[NDArray[np.int64], NDAr
     groups = defaultdict(list)
     for i, key in keys.items():
         if number := as_number(key):
-            # Clipped, so that no later step overflows.
-            groups[number[1]].append((min(max(float(number[0]), -1e150), 1e150), i))
+            groups[number[1]].append((min(max(float(number[0]), -_HUGE), _HUGE), i))
     return {
         mark: (np.array([i for _, i in rows]), np.array([value for value, _ in rows]))
         for mark, rows in ((mark, sorted(rows)) for mark, rows in groups.items())
@@ -105,20 +102,24 @@ def _by_mark(keys: Mapping[int, Key]) -> dict[str, tuple[NDArray[np.int64], NDAr
 def _close_numbers(
     gold: Mapping[int, Key], pred: Mapping[int, Key], rule: FieldRule
 ) -> Iterator[NDArray[np.int64]]:
+    if not _has_tolerance(rule):
+        return
     golds, preds = _by_mark(gold), _by_mark(pred)
-    for mark in golds.keys() & preds.keys():
+    for mark in sorted(golds.keys() & preds.keys()):
         (gold_ids, centres), (pred_ids, points) = golds[mark], preds[mark]
         reach = np.maximum(rule.tolerance or 0, np.abs(centres) * (rule.relative_tolerance or 0))
         slack = (np.abs(centres) + reach) * _SLACK + 1e-300
         starts = np.searchsorted(points, centres - reach - slack, "left")
         counts = np.searchsorted(points, centres + reach + slack, "right") - starts
-        rows = np.repeat(np.arange(len(centres)), counts)
-        columns = np.arange(len(rows)) + (starts - np.cumsum(counts) + counts)[rows]
-        close = np.abs(centres[rows] - points[columns]) < (reach - slack)[rows]
-        close &= np.maximum(np.abs(centres[rows]), np.abs(points[columns])) < 1e150
-        pairs = np.stack([gold_ids[rows], pred_ids[columns]])
-        close[~close] = [within_tolerance(gold[g], pred[p], rule) for g, p in pairs[:, ~close].T.tolist()]
-        yield pairs[:, close]
+        step = max(1, _BLOCK_CELLS // max(1, int(counts.max())))
+        for first in range(0, len(centres), step):
+            rows, columns = spans(starts[first : first + step], counts[first : first + step])
+            rows += first
+            close = np.abs(centres[rows] - points[columns]) < (reach - slack)[rows]
+            close &= np.maximum(np.abs(centres[rows]), np.abs(points[columns])) < _HUGE
+            pairs = np.stack([gold_ids[rows], pred_ids[columns]])
+            close[~close] = [within_tolerance(gold[g], pred[p], rule) for g, p in pairs[:, ~close].T.tolist()]
+            yield pairs[:, close]
 
 
 def _edits_allowed(length: "int | NDArray[np.int64]", similarity: float) -> NDArray[np.int64]:
@@ -127,13 +128,19 @@ def _edits_allowed(length: "int | NDArray[np.int64]", similarity: float) -> NDAr
 
 
 def _similar_texts(
-    gold: dict[int, str], pred: dict[int, str], similarity: float
+    gold_keys: Mapping[int, Key], pred_keys: Mapping[int, Key], rule: FieldRule, gold_has_numbers: bool
 ) -> Iterator[NDArray[np.int64]]:
+    if (similarity := rule.similarity) is None:
+        return
+    gold, pred = (
+        {i: text for i, key in keys.items() if (text := _as_text(key, rule, gold_has_numbers)) is not None}
+        for keys in (gold_keys, pred_keys)
+    )
+    if not gold or not pred:
+        return
     from rapidfuzz.distance import Levenshtein
     from rapidfuzz.process import cdist
 
-    if not gold or not pred:
-        return
     gold_ids, pred_ids = np.array(list(gold)), np.array(list(pred))
     golds, preds = list(gold.values()), list(pred.values())
     gold_edits, pred_edits = (_edits_allowed(np.array(list(map(len, t))), similarity) for t in (golds, preds))

@@ -65,14 +65,14 @@ def omni_key(value: str | float, day_first: bool = False) -> str | float:
 
 def unstyled(text: str) -> str:
     """The text in compatibility form, less its accents and format characters, with ASCII punctuation."""
-    return "".join(map(_unstyled_char, unicodedata.normalize("NFKD", text)))
+    return "".join(map(_unstyled_char, text))
 
 
 @lru_cache(maxsize=8192)
 def _unstyled_char(char: str) -> str:
-    return (
-        "" if unicodedata.combining(char) or unicodedata.category(char) == "Cf" else char.translate(_STYLES)
-    )
+    parts = unicodedata.normalize("NFKD", char)
+    kept = (part for part in parts if not unicodedata.combining(part) and unicodedata.category(part) != "Cf")
+    return "".join(kept).translate(_STYLES)
 
 
 def as_float(key: str) -> str | float:

@@ -3,80 +3,28 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.clocks import NAMED_TIMES
 from goldleaf.scoring.values.dates import (
-    LONGEST_DATE,
     DateForm,
     Order,
     RangeForm,
-    date_form,
     is_real,
-    range_form,
     real_days,
     swapped,
     usual_century,
 )
 from goldleaf.scoring.values.folding import fold_lines, without_accents
+from goldleaf.scoring.values.forms import Group, typed_groups
 from goldleaf.scoring.values.interning import Key, is_short
-from goldleaf.scoring.values.lines import SHAPE, TEMPLATE, group_lines, lazy_pattern, outline
 from goldleaf.scoring.values.marks import SHARED_SIGNS
-from goldleaf.scoring.values.numbers import NumberForm, number_form, number_key, plain
+from goldleaf.scoring.values.numbers import NumberForm, number_key, plain
 from goldleaf.scoring.values.text import text_keys
 
-# Shapes that cannot be a number or a date: one number before two words, or beside a single letter.
-_ONLY_TEXT = lazy_pattern(r"9{1,4} a{4,}+ a[a .]*+|9{3,}+ a++ a[a .]*+|a-?9++a?|9++a|[^9]*+")
-_YES_NO: dict[Key, Key] = {"yes": "true", "no": "false"}
-
-
-class Forms(NamedTuple):
-    date: DateForm | RangeForm | None
-    number: NumberForm | None
-    digits: bool  # there are no letters, so that its text key may be a run of digits
-
-
-class Group(NamedTuple):
-    """The strings of a field that share a template which may be a date or a number."""
-
-    forms: Forms
-    positions: list[int]  # in rising order
-    texts: list[str]
-
-
-def _forms(template: str) -> Forms | None:
-    date, number = date_form(template) or range_form(template), number_form(template)
-    digits = not template.strip("9 .,:;-/()'\"+")
-    return Forms(date, number, digits) if date or number or digits else None
-
-
-_known_forms = lru_cache(maxsize=4096)(_forms)
-
-
-def typed_groups(buffer: str) -> list[Group]:
-    """The lines of a folded buffer that may be more than text."""
-    shapes = outline(buffer, SHAPE)
-    if "9" not in shapes:
-        return []
-    lines = shapes.split("\n")
-    only_text = _ONLY_TEXT().fullmatch
-    wanted = {shape for shape in set(lines) if not only_text(shape)}
-    if not wanted:
-        return []
-    texts = buffer.split("\n")
-    members = group_lines(lines, range(len(lines)))
-    # A shape with no letters is a template already.
-    templates = {shape: members[shape] for shape in wanted if "a" not in shape and "x" not in shape}
-    if lettered := [i for shape in wanted - templates.keys() for i in members[shape]]:
-        lines = outline("\n".join([texts[i] for i in lettered]), TEMPLATE).split("\n")
-        templates |= group_lines(lines, lettered)
-    return [
-        Group(forms, positions, [texts[i] for i in positions])
-        for template, positions in templates.items()
-        if (forms := (_known_forms if len(template) <= LONGEST_DATE else _forms)(template))
-    ]
+_YES_NO = {"yes": "true", "no": "false"}
+_WORDS = frozenset(_YES_NO | NAMED_TIMES)
 
 
 class Field:
@@ -215,20 +163,16 @@ class Field:
         in_gold = {codes[mark] for mark, position in written if position < self._gold_count}
         return {mark: code for mark, code in codes.items() if in_gold != {code}}
 
-    def _text_keys(self, buffer: str) -> list[Key]:
+    def _text_keys(self, buffer: str) -> list[str]:
         if self._rule.ignore_accents and not buffer.isascii():
             bare = without_accents(buffer).split("\n")
             buffer = "\n".join([a if a.strip() else b for a, b in zip(bare, buffer.split("\n"), strict=True)])
-        keys: list[Key] = text_keys(buffer)  # type: ignore[assignment]
-        if self._rule.read_as == "text":
+        keys = text_keys(buffer)
+        if self._rule.read_as == "text" or _WORDS.isdisjoint(keys):
             return keys
-        if "noon" in buffer or "midnight" in buffer:
-            keys = [NAMED_TIMES.get(key, key) for key in keys]  # type: ignore[arg-type]
-        if "true" in buffer or "false" in buffer:
-            gold = text_keys("\n".join(self._buffer.split("\n")[: self._gold_count]))
-            if "true" in gold or "false" in gold:
-                keys = [_YES_NO.get(key, key) for key in keys]
-        return keys
+        gold = text_keys("\n".join(self._buffer.split("\n")[: self._gold_count])) if self._gold_count else ()
+        meanings = _YES_NO | NAMED_TIMES if "true" in gold or "false" in gold else NAMED_TIMES
+        return [meanings.get(key, key) for key in keys]
 
 
 def _or_else(keys: Sequence[Key | None] | None, others: Sequence[Key | None]) -> Sequence[Key | None]:

@@ -32,12 +32,16 @@ _IDENTIFIER = lazy_pattern(
     r"[0-9](?<![0-9].)(?<![0-9]\..)(?=(?:[ ()-]*+[0-9]){6})[0-9]*+(?:[ ()-]++[0-9]++)++"
 )
 _BETWEEN_DIGITS = lazy_pattern(r"""[ .,:;/()'"-](?<=[0-9].)[ .,:;/()'"-]*+(?=[0-9])""")
-_QUOTE_AFTER_DIGIT = lazy_pattern(r"""['"](?<=[0-9].)(?!(?<=')s\b)""")
+# Not the apostrophe of 1990's, nor a quote that opens a quotation.
+_QUOTE_AFTER_DIGIT = lazy_pattern(
+    r"""[0-9] *+(?!'s\b|"[^\W\d][^"\n]*+(?<![0-9 ])"|'[^\W\d][^'\n]*+(?<![0-9 ])')['"]"""
+)
 _CURRENCY = "[$¢-¥₠-₿]"
 _MINUS = lazy_pattern(
     rf"-(?:(?<![^\s(\[=:,;/<>~^±≤≥≈$¢-¥₠-₿]-)(?=(?:[a-z]{{0,2}}{_CURRENCY} ?)?\.?[0-9]|infinity$|∞)"
     rf"|(?<![^\n]-)(?= +{_CURRENCY}?[0-9])|(?<=[0-9]e-)(?=[0-9]))"
 )
+_MINUS_AFTER_CURRENCY = lazy_pattern(f"({_CURRENCY}) ?M")
 _TRAILING_HYPHEN = lazy_pattern(r"""-(?<!--)(?:-*+(?=[ .,;:)'"]*+$)|(?<=[^\W\d]-)(?= ?[,;/()]))""")
 
 
@@ -67,7 +71,10 @@ def _mark_content(buffer: str) -> str:
         if "'" in buffer or '"' in buffer:
             buffer = _QUOTE_AFTER_DIGIT().sub(_keep, buffer)
     if "-" in buffer:
-        buffer = _TRAILING_HYPHEN().sub("M", _MINUS().sub("M", buffer))
+        buffer, minuses = _MINUS().subn("M", buffer)
+        if minuses:
+            buffer = _MINUS_AFTER_CURRENCY().sub(r"M\1", buffer)
+        buffer = _TRAILING_HYPHEN().sub("M", buffer)
     return buffer
 
 

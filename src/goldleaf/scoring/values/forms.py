@@ -1,0 +1,77 @@
+"""Finds the strings of a column that may be dates or numbers, and groups them by template."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from goldleaf.scoring.values.dates import LONGEST_DATE, DateForm, RangeForm, date_form, date_words, range_form
+from goldleaf.scoring.values.lines import SHAPE, TEMPLATE, group_lines, lazy_pattern, outline
+from goldleaf.scoring.values.marks import MARKS
+from goldleaf.scoring.values.numbers import NumberForm, number_form
+from goldleaf.scoring.values.text import IGNORED
+
+# Shapes that are no date or number, whatever their letters: a number before two words, as in a street,
+# or beside a single letter, as in a code, and those with no digit.
+_ONLY_TEXT = lazy_pattern(r"9{1,4} a{4,}+ a[a .]*+|9{3,}+ a++ a[a .]*+|a-?9++a?|9++a|[^9]*+")
+_WORD = lazy_pattern(r"[^\W\d]{3,}")
+
+
+class Forms(NamedTuple):
+    date: DateForm | RangeForm | None
+    number: NumberForm | None
+    digits: bool  # there are no letters, so that its text key may be a run of digits
+
+
+class Group(NamedTuple):
+    """The strings of a field that share a template which may be a date or a number."""
+
+    forms: Forms
+    positions: list[int]  # in rising order
+    texts: list[str]
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    return frozenset(date_words().union(_WORD().findall(" ".join(MARKS))))
+
+
+def _forms(template: str) -> Forms | None:
+    word = _WORD().search(template)
+    if word and word[0] not in _vocabulary() and "月" not in template and "월" not in template:
+        return None
+    return _short_forms(template) if len(template) <= LONGEST_DATE else _parse(template)
+
+
+def _parse(template: str) -> Forms | None:
+    number = number_form(template)
+    # 20240331 and 03.2024 can be either.
+    could_be_date = not number or not (number.mark or number.negative)
+    date = (date_form(template) or range_form(template)) if could_be_date else None
+    digits = not template.strip(f"9+{IGNORED}")
+    return Forms(date, number, digits) if date or number or digits else None
+
+
+_short_forms = lru_cache(maxsize=4096)(_parse)
+
+
+def typed_groups(buffer: str) -> list[Group]:
+    """The lines of a folded buffer that may be more than text."""
+    shapes = outline(buffer, SHAPE)
+    if "9" not in shapes:
+        return []
+    lines = shapes.split("\n")
+    only_text = _ONLY_TEXT().fullmatch
+    wanted = {shape for shape in set(lines) if not only_text(shape)}
+    if not wanted:
+        return []
+    texts = buffer.split("\n")
+    members = group_lines(lines, range(len(lines)))
+    # A shape with no letters is a template already.
+    templates = {shape: members[shape] for shape in wanted if "a" not in shape and "x" not in shape}
+    if lettered := [i for shape in wanted - templates.keys() for i in members[shape]]:
+        lines = outline("\n".join([texts[i] for i in lettered]), TEMPLATE).split("\n")
+        templates |= group_lines(lines, lettered)
+    return [
+        Group(forms, positions, [texts[i] for i in positions])
+        for template, positions in templates.items()
+        if (forms := _forms(template))
+    ]
