@@ -26,6 +26,13 @@ def test_intervals_cover_about_95_percent(population, documents):
     assert 0.925 <= np.mean([low <= mean <= high for low, high in intervals]) <= 0.985
 
 
+def test_intervals_of_differences_cover_about_95_percent_despite_rare_failures():
+    random = np.random.default_rng(0)
+    first, second = random.beta(12, 1, (2, 1000, 28)) * (random.random((2, 1000, 28)) > 0.05)
+    intervals = ratio_intervals(first - second, np.ones(28), bounds=(-1, 1))
+    assert 0.925 <= np.mean([low <= 0 <= high for low, high in intervals]) <= 0.985
+
+
 def test_the_interval_of_a_ratio_equals_a_plain_studentised_bootstrap():
     random = np.random.default_rng(1)
     rows = random.integers(1, 50, 80)

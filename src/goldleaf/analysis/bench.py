@@ -190,8 +190,8 @@ def _unasked_warning(by_document: Sequence[Sequence[str]]) -> list[str]:
     if not fields:
         return []
     return [
-        f"In {sum(map(bool, by_document)):,} of {len(by_document):,} documents, gold has values that the "
-        f"schema does not ask for, so no system can find them: {some(dict(fields.most_common()))}. "
+        f"Gold has values that the schema does not ask for, in at least {sum(map(bool, by_document)):,} of "
+        f"{len(by_document):,} documents: {some(dict(fields.most_common()))}. They count as unfound; "
         "`goldleaf audit` lists them."
     ]
 

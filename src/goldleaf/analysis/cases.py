@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from goldleaf.analysis.summary import Outcome
@@ -12,11 +13,13 @@ from goldleaf.datasets.document import Document, Loaded
 from goldleaf.datasets.predictions import Handle, Prediction
 from goldleaf.errors import GoldleafError, PredictionError
 from goldleaf.scoring.paths import Step, field_of
-from goldleaf.scoring.result import Score
+from goldleaf.scoring.result import Counts, Score
 from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.schema import Place, schema_fields, value_fields
 from goldleaf.scoring.scorer import score
-from goldleaf.scoring.verdicts import VERDICTS
+
+_ROWS_LOOKED_AT = 50
+"""Grading only mentions unasked fields, so a sample of a long table will do. An audit reads every row."""
 
 
 class Attempt(NamedTuple):
@@ -54,7 +57,7 @@ class Case:
     def outcome(self, attempt: Attempt) -> Outcome:
         prediction, notes = attempt.prediction, (*self.loaded.notes, *attempt.prediction.notes)
         if attempt.score is None:
-            counts = self.unanswered.counts._replace(**dict.fromkeys(VERDICTS, 0))
+            counts = Counts(gold_rows=self.unanswered.gold_rows, rules=self.rules.base)
         else:
             counts, notes = attempt.score.counts, (*notes, *attempt.score.notes)
         return Outcome(
@@ -154,6 +157,6 @@ def _unasked(values: list[Any], place: Place, steps: tuple[Step, ...]) -> Iterat
                 yield field_of((*steps, key))
         elif not child.types.isdisjoint(("object", "array")):
             yield from _unasked([each.get(key) for each in objects], child, (*steps, key))
-    items = [item for value in values if isinstance(value, list) for item in value]
+    items = list(chain.from_iterable(value for value in values if isinstance(value, list)))
     if items:
-        yield from _unasked(items, place.item(), (*steps, None))
+        yield from _unasked(items[:: 1 + len(items) // _ROWS_LOOKED_AT], place.item(), (*steps, None))

@@ -7,6 +7,7 @@ and has no studentised bootstrap.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,11 @@ def ratio_intervals(
         resamples = min(round(TAIL_RESAMPLES / tail), MAX_RESAMPLES)
         pivots = _pivots(residuals[varied], below, errors[varied], resamples)
         tails[:, varied] = np.quantile(pivots, [1 - tail, tail], axis=0)
+        if bounds[0] < 0:
+            # Differences have outliers on both sides, and a sample that caught those of one side looks
+            # skewed when it is not. So neither half may be narrower than the normal interval's.
+            normal = NormalDist().inv_cdf(1 - tail)
+            tails = np.array([np.maximum(tails[0], normal), np.minimum(tails[1], -normal)]) * varied
     low, high = np.clip(np.round(estimates - tails * errors, 12), *bounds)
     return list(zip(np.minimum(low, estimates).tolist(), np.maximum(high, estimates).tolist(), strict=True))
 

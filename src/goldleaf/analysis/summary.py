@@ -11,8 +11,7 @@ import numpy as np
 
 from goldleaf.analysis.statistics import CONFIDENCE, Interval, ratio_intervals
 from goldleaf.datasets.document import Document
-from goldleaf.scoring.result import Counts
-from goldleaf.scoring.verdicts import VERDICTS
+from goldleaf.scoring.counts import VERDICTS, Counts
 
 
 class Outcome(NamedTuple):
@@ -60,7 +59,7 @@ class DocumentGrade:
 
     @property
     def accuracy(self) -> float:
-        return (self.counts.accuracy or 0.0) if self.scored else 0.0
+        return self.counts.accuracy if self.scored else 0.0
 
     def to_dict(self) -> dict[str, Any]:
         undefined = {} if self.scored else dict.fromkeys(("precision", "recall", "f1"))

@@ -1,20 +1,24 @@
 """A grade as Arrow tables, and as the files that `grade --out` writes."""
 
+import io
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+import orjson
 import pyarrow as pa
+import pyarrow.json
 import pyarrow.parquet as pq
 
 from goldleaf.analysis.cases import Case
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import StrPath, dump_json
+from goldleaf.scoring.counts import ROW_COUNTS, VERDICTS
 from goldleaf.scoring.scorer import score
-from goldleaf.scoring.verdicts import VERDICTS
 
 if TYPE_CHECKING:
     from goldleaf.analysis.result import Grade
@@ -23,30 +27,35 @@ SUMMARY, SCORES, VERDICT_TABLE = "summary.json", "scores.parquet", "verdicts.par
 _ROW_GROUP = 100_000
 _DOCUMENTS_A_GROUP = 2_000
 
-_COUNTS = ("total", *VERDICTS, "gold_rows", "pred_rows", "matched_rows", "exact_rows")
-_SCORES_SCHEMA = pa.schema(
-    {
-        **dict.fromkeys(("id", "suite", "variant", "status", "error"), pa.string()),
-        **dict.fromkeys(("accuracy", "precision", "recall", "f1"), pa.float64()),
-        **dict.fromkeys(_COUNTS, pa.int64()),
-        **dict.fromkeys(("latency", "cost"), pa.float64()),
-        "cost_unit": pa.string(),
-        **dict.fromkeys(("tags", "notes"), pa.list_(pa.string())),
-    }
-)
+_SCORES_TYPES = {
+    **dict.fromkeys(("id", "suite", "variant", "status", "error"), pa.string()),
+    **dict.fromkeys(("accuracy", "precision", "recall", "f1"), pa.float64()),
+    **dict.fromkeys(("total", *VERDICTS, *ROW_COUNTS), pa.int64()),
+    **dict.fromkeys(("latency", "cost"), pa.float64()),
+    "cost_unit": pa.string(),
+    **dict.fromkeys(("tags", "notes"), pa.list_(pa.string())),
+}
 
 
-def rows_table(rows: Iterable[Mapping[str, object]], schema: pa.Schema | None = None) -> pa.Table:
-    """A table of rows that may hold users' text."""
-    return pa.Table.from_pylist(
-        [{name: storable(value) for name, value in row.items()} for row in rows], schema
-    )
+def rows_table(rows: Iterable[Mapping[str, object]]) -> pa.Table:
+    """A table of a few rows, which may hold users' text."""
+    return pa.Table.from_pylist([{name: storable(value) for name, value in row.items()} for row in rows])
+
+
+# The functions below go by way of bytes. Given a Python value, pyarrow imports pandas wherever that is
+# installed, which takes longer than writing most data sets' files.
 
 
 def scores_table(results: Sequence[DocumentGrade], signature: str) -> pa.Table:
     """A row for each result, with the signature in the table's metadata."""
-    schema = _SCORES_SCHEMA.with_metadata({"signature": storable(signature)})
-    return rows_table((result.to_dict() for result in results), schema)
+    rows = (result.to_dict() for result in results)
+    lines = [orjson.dumps({name: storable(row[name]) for name in _SCORES_TYPES}) for row in rows]
+    table = pyarrow.json.read_json(
+        io.BytesIO(b"\n".join(lines)),
+        pyarrow.json.ReadOptions(use_threads=False, block_size=(1 << 24) + max(map(len, lines))),
+        pyarrow.json.ParseOptions(explicit_schema=pa.schema(_SCORES_TYPES)),
+    )
+    return table.replace_schema_metadata({"signature": storable(signature)})
 
 
 def verdicts_table(case: Case) -> pa.Table | None:
@@ -65,10 +74,12 @@ def storable(value: object) -> object:
 
 
 def _labelled(verdicts: pa.Table, id: str, suite: str) -> pa.Table:
+    count = len(verdicts)
     for name, label in (("suite", suite), ("id", id)):
-        verdicts = verdicts.add_column(
-            0, name, pa.repeat(pa.scalar(storable(label), pa.string()), len(verdicts))
-        )
+        text = label.encode(errors="backslashreplace")
+        offsets = np.arange(count + 1, dtype=np.int32) * len(text)
+        column = pa.StringArray.from_buffers(count, pa.py_buffer(offsets), pa.py_buffer(text * count))
+        verdicts = verdicts.add_column(0, name, column)
     return verdicts
 
 

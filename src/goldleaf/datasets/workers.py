@@ -25,7 +25,7 @@ Batch = Callable[[], list[Any]]
 
 BATCH_SECONDS = 0.04
 """Long enough that sending a batch costs little beside it, short enough that workers finish together."""
-BATCHES_AHEAD = 16
+BATCHES_AHEAD = 8
 """How far each worker may run ahead of the result that is due next. This is what bounds memory."""
 CLUSTER_TIMEOUT = 15
 

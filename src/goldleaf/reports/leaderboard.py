@@ -86,7 +86,13 @@ def pairs_sheet(pairs: Sequence[Pair]) -> Sheet:
         for pair in pairs
     ]
     header = ["System", "Against", "Lead", "95% interval", "p ", "W/T/L"]
-    return Sheet("Pairs", "lead in points; * is significant; documents won, tied, lost", header, rows, (0, 1))
+    return Sheet(
+        "Pairs",
+        "lead in points; p corrected, * if significant; documents won/tied/lost",
+        header,
+        rows,
+        (0, 1),
+    )
 
 
 def markdown(board: Leaderboard, slicings: Sequence[str] = ()) -> str:
