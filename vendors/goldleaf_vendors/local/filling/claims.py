@@ -1,6 +1,6 @@
 """Which list each table belongs to, and which field each of its columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import mean
@@ -9,7 +9,8 @@ from goldleaf_vendors.local.filling.fields import Field
 from goldleaf_vendors.local.filling.found import assign
 from goldleaf_vendors.local.filling.names import Names
 from goldleaf_vendors.local.filling.values import Converter, means, wants_date, wants_number
-from goldleaf_vendors.local.layout.lines import Line, Phrase
+from goldleaf_vendors.local.layout.columns import is_wordy
+from goldleaf_vendors.local.layout.lines import Line, Phrase, same_style
 from goldleaf_vendors.local.layout.rows import Kind, Row
 from goldleaf_vendors.local.layout.tables import Table
 
@@ -55,7 +56,7 @@ class Claimer:
             if data_rows(table):
                 alike.setdefault(table.titles, []).append(table)
         claims = [claim for parts in alike.values() for claim in self._claims_on(parts)]
-        claims = _without_cards(sorted(claims, key=lambda claim: claim.table.start))
+        claims.sort(key=lambda claim: claim.table.start)
         best: dict[Chain, float] = {}
         for claim in claims:
             best[claim.chain] = max(best.get(claim.chain, 0), claim.worth)
@@ -81,12 +82,13 @@ class Claimer:
             bid = Claim(parts[0], chain, mapping, None)
             own = sum(leaf in mapping for leaf in chain[-1].leaves)
             enough = bid.worth >= min(1.2, 0.6 * len(chain[-1].leaves))
-            covers = 3 * len(mapping) >= min(len(titles), len(chain[-1].leaves))
+            wanted = len(chain[-1].leaves)
+            covers = 3 * len(mapping) >= min(len(titles), wanted) and 6 * len(mapping) >= wanted
             if (
                 own
                 and enough
                 and covers
-                and not (single and rival >= bid.worth)
+                and not (single and (rival >= bid.worth or self._is_card(bid)))
                 and not self._is_form(rows, chain)
             ):
                 bids.append(bid)
@@ -102,6 +104,22 @@ class Claimer:
         named = self.names.score(bid.chain[-1], caption.text) if caption else 0
         filled = len(bid.mapping) / max(len(bid.chain[-1].leaves), 1)
         return bid.worth + named + 0.1 * min(filled, 1) - 0.05 * len(bid.chain) + 0.15 * (bid is previous)
+
+    def _is_card(self, claim: Claim) -> bool:
+        """Whether a lone row is one strip of a record, which has more labels over values next to it."""
+        header, last = claim.table.header, data_rows(claim.table)[0].lines[-1].index
+        others = [leaf for leaf in claim.chain[-1].leaves if leaf not in claim.mapping]
+        near = [
+            *self.lines[max(claim.table.start - 2, 0) : claim.table.start],
+            *self.lines[last + 1 : last + 3],
+        ]
+        return any(
+            self.names.score(leaf, phrase.text) > 0.6
+            for line in near
+            if header and same_style(line.whole, header[0].whole) and is_wordy(line)
+            for phrase in line.phrases
+            for leaf in others
+        )
 
     def _is_form(self, rows: Sequence[Row], chain: Chain) -> bool:
         """Whether the first column holds the fields' names, so that the header was a label and its value."""
@@ -133,20 +151,24 @@ class Claimer:
         leaves = chain[-1].leaves
         for titles, parts in sorted(alike.items(), key=lambda item: -sum(len(t.rows) for t in item[1]))[:3]:
             rows = [row for part in parts for row in data_rows(part)]
-            if len(rows) < 3 or len(titles) < 3 or not any(cell.is_figure for cell in rows[0].cells.values()):
+            if (
+                max(len(data_rows(part)) for part in parts) < 3
+                or len(titles) < 3
+                or not any(cell.is_figure for cell in rows[0].cells.values())
+            ):
                 continue
             mapping = self.map_columns(titles, rows, leaves)
-            self.guess_columns(mapping, len(titles), rows, leaves)
-            if len(mapping) >= 0.7 * max(len(titles), len(leaves)):
+            self.guess_columns(mapping, range(len(titles)), rows, leaves)
+            if len(mapping) >= 0.7 * max(len(titles), len(leaves)) and not self._is_form(rows, chain):
                 return [Claim(part, chain, mapping, self._caption(part)) for part in parts]
         return []
 
     def guess_columns(
-        self, mapping: Mapping, width: int, rows: Sequence[Row], leaves: Sequence[Field]
+        self, mapping: Mapping, among: Iterable[int], rows: Sequence[Row], leaves: Sequence[Field]
     ) -> None:
         """Add to a mapping the columns that no name matched, by kind, keeping both sides in order."""
         used = {column for column, _ in mapping.values()}
-        columns = [(c, cells) for c in range(width) if c not in used and (cells := _sample(rows, c))]
+        columns = [(c, cells) for c in among if c not in used and (cells := _sample(rows, c))]
         best: list[tuple[float, Mapping]] = [(0, {})] * (len(columns) + 1)
         for leaf in (leaf for leaf in leaves if leaf not in mapping):
             row = best[:1]
@@ -177,14 +199,3 @@ class Claimer:
 
 def _sample(rows: Sequence[Row], column: int) -> list[Phrase]:
     return [row.cells[column] for row in rows[:24] if column in row.cells]
-
-
-def _without_cards(claims: list[Claim]) -> list[Claim]:
-    """Leave out strips of labels over values: stacked, they are one record, and not a table each."""
-    cards = set()
-    for upper, lower in pairwise(claims):
-        single = len(data_rows(upper.table)) == len(data_rows(lower.table)) == 1
-        near = lower.table.start - upper.table.body[-1][0].index <= 2
-        if single and near and upper.chain == lower.chain and upper.mapping.keys().isdisjoint(lower.mapping):
-            cards |= {upper.table.titles, lower.table.titles}
-    return [claim for claim in claims if claim.table.titles not in cards]

@@ -20,7 +20,7 @@ from goldleaf_vendors.local.layout.tables import Table, find_tables
 def fill(lines: Sequence[Line], schema: dict[str, Any], fuzzy: bool) -> tuple[Any, dict[str, dict[str, Any]]]:
     """Lists take their tables first. What is left is read as labels and values."""
     root = read_fields(schema)
-    names = Names(root.walk(), fuzzy)
+    names = Names(list(root.walk()), fuzzy)
     converter = Converter(line.whole.text for line in lines)
     tables = find_tables(lines, names.is_name)
     claimer = Claimer(root, lines, names, converter)
@@ -42,12 +42,11 @@ def fill(lines: Sequence[Line], schema: dict[str, Any], fuzzy: bool) -> tuple[An
 
 
 def _guesses(claimer: Claimer, tables: Sequence[Table], claims: list[Claim]) -> list[Claim]:
-    guesses: list[Claim] = []
-    for chain in chains(claimer.root):
-        if not chain[-1].lists and not any(claim.chain[0] is chain[0] for claim in claims + guesses):
-            taken = {claim.table for claim in claims + guesses}
-            guesses += claimer.guess_table(chain, [table for table in tables if table not in taken])
-    return guesses
+    """Only where one list lacks a table is there any telling which list a stray table is for."""
+    owners = {claim.chain[0] for claim in claims}
+    wanting = [chain for chain in chains(claimer.root) if not chain[-1].lists and chain[0] not in owners]
+    taken = {claim.table for claim in claims}
+    return claimer.guess_table(wanting[0], [t for t in tables if t not in taken]) if len(wanting) == 1 else []
 
 
 def _pairs(lines: Sequence[Line], tables: Sequence[Table], claims: list[Claim], names: Names) -> list[Pair]:
@@ -59,7 +58,7 @@ def _pairs(lines: Sequence[Line], tables: Sequence[Table], claims: list[Claim], 
     pairs = find_pairs([line for line in lines if line not in spent], names.is_name)
     for table in tables:
         pairs += cell_pairs(table, [Kind.TOTAL] if table in claimed else [Kind.TOTAL, Kind.DATA])
-    return sorted(pairs, key=lambda pair: pair.line)
+    return sorted(pairs, key=lambda pair: pair.line.index)
 
 
 def _fill_leaves(root: Field, record: Record, offers: Sequence[Offer], used: set[Pair]) -> None:

@@ -23,25 +23,38 @@ def takes_headings(leaf: Field) -> bool:
 
 
 def read_heading(
-    heading: Phrase, leaves: Sequence[Field], names: Names, converter: Converter
+    heading: Phrase, leaves: Sequence[Field], known: set[str], names: Names, converter: Converter
 ) -> dict[Field, Found]:
-    """Share a heading such as `D-12 — Sales (continued)` among some fields, or give it whole to one."""
+    """Share a heading such as `D-12 — Sales (continued)` among some fields, or give it whole to one.
+
+    Parts that end in a `known` value have been read already, by their labels.
+    """
     text = _CONTINUED.sub("", heading.text).rstrip(": ")
     leaves = [leaf for leaf in leaves if not leaf.depth and "boolean" not in leaf.types]
-    parts = [part for part in _PARTING.split(text) if part]
+    parts = [part for part in _PARTING.split(text) if part.strip()]
     if len(parts) > 1 and names.is_name(parts[0]) and f"{parts[0]}:" in text:
         text, parts = text.removeprefix(f"{parts[0]}:").strip(), parts[1:]
     if len(parts) == 1 and len(leaves) > 1 and (coded := re.fullmatch(r"(\S*\d\S*) (\D+)", text)):
         parts = list(coded.groups())
-    if sum(not wants_number(leaf) for leaf in leaves) < 2 and not any(map(wants_number, leaves)):
-        parts = [text]
+    unread = [part for part in parts if part not in known and part.split()[-1] not in known]
+    whole = unread == parts and len(leaves) == 1 and not wants_number(leaves[0])
+    parts = [text] if whole else [part for part in unread if f"{part}:" not in text]
     offers = (
         (merit, leaf, part)
         for part in parts
         for leaf in leaves
         if part and (merit := _merit(part, leaf, names, converter))
     )
-    return {leaf: Found(heading.reworded(part), _SCORE) for leaf, (part, _) in assign(offers).items()}
+    return {
+        leaf: Found(heading.reworded(_value(part, leaf)), _SCORE)
+        for leaf, (part, _) in assign(offers).items()
+    }
+
+
+def _value(part: str, leaf: Field) -> str:
+    """A number or code less the word that introduces it, as in `Room 12`."""
+    introduced = re.fullmatch(r"[^\W\d]{3,}(?: no\.?)? #?(\S*\d\S*)", part, re.IGNORECASE)
+    return introduced[1] if introduced and means(leaf, "number", "code") else part
 
 
 def _merit(part: str, leaf: Field, names: Names, converter: Converter) -> float:

@@ -1,45 +1,53 @@
 """How well a label or a column's title names each field."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
 from goldleaf_vendors.local.filling.fields import Field
 from goldleaf_vendors.local.filling.words import likeness, split_compound, split_words, weight
+from goldleaf_vendors.local.layout.lines import PERCENTAGE
 
 NAMED = 0.72
 """A text that scores this much is taken for a label wherever it stands."""
 _QUOTED = re.compile(r"""(?<!\w)['"“„«‘`(]([^'"“”«»‘’`()]{1,60})['"”“»’`)](?!\w)""")
 _CLAUSE = re.compile(r"[,;:(/]|\.\s| [-–—] ")
-_ASIDE = re.compile(r"\([^)]*\)|^\s*\d{1,2}[a-z]?[.)]\s|\d+(?:[.,]\d+)?\s*%|,\s*\S{1,4}$")
+_ASIDE = re.compile(r"\([^)]*\)|^\s*\d{1,2}[a-z]?[.)]\s|,\s*\S{1,4}$")
 _LONGEST_LABEL = 16
+_LEAST_SCORE = 0.3
 _Words = tuple[str, ...]
+_Text = tuple[_Words, bool]
+"""Something that the schema says of a field, and whether it is a whole description or a wording."""
 
 
 class Names:
     """Scores run from 0 to 1. Without `fuzzy`, a label must repeat one of a field's wordings."""
 
-    def __init__(self, fields: Iterable[Field], fuzzy: bool) -> None:
+    def __init__(self, fields: Sequence[Field], fuzzy: bool) -> None:
         self.fuzzy = fuzzy
-        self._wordings = {field: self._wordings_of(field) for field in fields}
-        self._described = {field: self._words(field.description[:400]) for field in self._wordings}
-        self._users: dict[str, list[Field]] = {}
+        self._owners: dict[_Text, list[tuple[Field, float]]] = {}
         self._whole: dict[str, list[tuple[Field, float]]] = {}
-        for field, wordings in self._wordings.items():
-            for word in {word for words in (*wordings, self._described[field]) for word in words}:
-                self._users.setdefault(word, []).append(field)
-            for words, worth in wordings.items():
+        self._uses = Counter(field.name for field in fields)
+        for field in fields:
+            self._owners.setdefault((self._words(field.description[:400]), True), []).append((field, 1))
+            for words, worth in self._wordings(field).items():
+                self._owners.setdefault((words, False), []).append((field, worth))
                 self._whole.setdefault("".join(words), []).append((field, worth))
                 if fuzzy and len(words) > 1 and worth == 1:
                     self._whole.setdefault(_initials(words), []).append((field, 0.7))
             if fuzzy and " of " in (spaced := field.name.replace("_", " ")):
                 self._whole.setdefault(_initials(spaced.split()), []).append((field, 0.9))
+        self._texts: dict[str, list[_Text]] = {}
+        for text in self._owners:
+            for word in text[0]:
+                self._texts.setdefault(word, []).append(text)
         self._alike: dict[str, dict[str, float]] = {}
         self._scores: dict[str, dict[Field, float]] = {}
 
     def scores(self, label: str) -> dict[Field, float]:
         """The fields that a label may name."""
         if label not in self._scores:
-            found = self._score(self._words(label))
+            found = self._score(self._words(PERCENTAGE.sub(" ", label)))
             for shorter in {_ASIDE.sub(" ", label), *(label.split(" / ") if self.fuzzy else ())} - {label}:
                 for field, score in self._score(self._words(shorter)).items():
                     found[field] = max(found.get(field, 0), 0.95 * score)
@@ -56,14 +64,17 @@ class Names:
         words = split_words(text)
         return tuple(part for word in words for part in split_compound(word)) if self.fuzzy else words
 
-    def _wordings_of(self, field: Field) -> dict[_Words, float]:
+    def _wordings(self, field: Field) -> dict[_Words, float]:
+        own = 1.0
         texts = [(quoted, 0.95) for quoted in _QUOTED.findall(field.description)]
         texts += [(_CLAUSE.split(field.description)[0], 0.92), (field.description, 0.92)]
         if field.parent and field.parent.name and not field.parent.depth:
             texts.append((f"{field.parent.name} {field.name}", 1.0))
+            # A name that several objects share does not say whose it is.
+            own = 0.85 if self._uses[field.name] > 1 else 1.0
         elif field.parent and field.parent.name:
             texts.append((f"{field.parent.name.removesuffix('s')} {field.name}", 0.95))
-        texts += [(field.title, 1.0), (field.name, 1.0)]
+        texts += [(field.title, own), (field.name, own)]
         wordings = ((self._words(text), worth) for text, worth in sorted(texts, key=lambda text: text[1]))
         return {words: worth for words, worth in wordings if 0 < len(words) <= _LONGEST_LABEL}
 
@@ -77,17 +88,17 @@ class Names:
             return found
         alike = [self._alike_words(word) for word in words]
         weights = [0.3 if word.isdigit() else weight(word) for word in words]
-        for field in dict.fromkeys(f for near in alike for word in near for f in self._users[word]):
-            best = max(
-                (worth * _overlap(alike, weights, own) for own, worth in self._wordings[field].items()),
-                default=0,
-            )
-            found[field] = max(found.get(field, 0), best, _mention(alike, weights, self._described[field]))
+        for own, is_description in dict.fromkeys(
+            text for near in alike for w in near for text in self._texts[w]
+        ):
+            score = (_mention if is_description else _overlap)(alike, weights, own)
+            for field, worth in self._owners[own, is_description] if score > _LEAST_SCORE else ():
+                found[field] = max(found.get(field, 0), worth * score)
         return found
 
     def _alike_words(self, word: str) -> dict[str, float]:
         if word not in self._alike:
-            self._alike[word] = {own: score for own in self._users if (score := likeness(word, own))}
+            self._alike[word] = {own: score for own in self._texts if (score := likeness(word, own))}
         return self._alike[word]
 
 

@@ -45,6 +45,19 @@ def _indents(rows: Sequence[Row]) -> list[int]:
     return []
 
 
+def goes_by_groups(rows: Sequence[Row], column: int) -> bool:
+    """Whether a column's value changes only now and then, and only where the first column's does."""
+    changes = [
+        [
+            at
+            for at, (above, row) in enumerate(pairwise(rows))
+            if c in row.cells and (c not in above.cells or above.cells[c].text != row.cells[c].text)
+        ]
+        for c in (0, column)
+    ]
+    return 0 < len(changes[0]) < 0.7 * len(rows) and set(changes[1]) <= set(changes[0])
+
+
 def fill_down(rows: Sequence[Row]) -> list[Cells]:
     """The rows' cells, where leading columns that are mostly blank repeat the value above."""
     dittoed = []

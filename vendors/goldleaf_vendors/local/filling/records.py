@@ -1,6 +1,6 @@
 """A list's records, from table rows and from repeated blocks of labels, nested by where they stand."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,8 @@ from goldleaf_vendors.local.filling.fields import Field
 from goldleaf_vendors.local.filling.found import Found, Record
 from goldleaf_vendors.local.filling.headings import read_heading, takes_headings
 from goldleaf_vendors.local.filling.labelled import Offer, best_offers, block_record, split_blocks
-from goldleaf_vendors.local.filling.outline import fill_down, outline_levels
+from goldleaf_vendors.local.filling.outline import fill_down, goes_by_groups, outline_levels
+from goldleaf_vendors.local.filling.values import wants_number
 from goldleaf_vendors.local.layout.lines import Phrase
 from goldleaf_vendors.local.layout.pairs import Pair
 from goldleaf_vendors.local.layout.rows import Kind, Row
@@ -62,22 +63,35 @@ class RecordFinder:
         for (claimed, titles), claims in alike.items():
             rows = [row for claim in claims for row in data_rows(claim.table)]
             mapping = dict(claims[0].mapping)
-            outer = {leaf for owner in claimed[:-1] for leaf in owner.leaves}
-            may_nest = claimed[-1].lists or (len(claimed) > 1 and not _has_own_columns(mapping, outer, rows))
-            levels = outline_levels(rows) if may_nest else None
+            first = self._outline_start(claims[0], rows)
+            levels = outline_levels(rows) if first else None
             if levels:
-                first = len(claimed) if claimed[-1].lists else len(claimed) - 1
                 rows = [row for row, level in zip(rows, levels, strict=True) if first + level == len(chain)]
                 mapping = self.claimer.map_columns(titles, rows, leaves)
             elif len(chain) > len(claimed):
                 continue
-            if self.claimer.names.fuzzy and rows and (levels or chain == claimed):
-                headed = any(row.kind is Kind.HEADING for claim in claims for row in claim.table.rows)
+            if self.claimer.names.fuzzy and rows:
+                captions = {claim.caption.text for claim in claims if claim.caption}
+                headed = len(captions) > 1 or bool(_headings(claims, inside=True))
                 elsewhere = {offer.leaf for offer in offers if offer.score > 0.8}
                 free = [f for f in leaves if f not in elsewhere and not (headed and takes_headings(f))]
-                self.claimer.guess_columns(mapping, len(titles), rows, free)
+                groups = not levels and chain != claimed
+                columns = [c for c in range(len(titles)) if not groups or goes_by_groups(rows, c)]
+                self.claimer.guess_columns(mapping, columns, rows, free)
             if own := {leaf: mapping[leaf] for leaf in leaves if leaf in mapping}:
                 yield _Part(claims, rows, own)
+
+    def _outline_start(self, claim: Claim, rows: Sequence[Row]) -> int:
+        """If a table's rows may belong to several lists by their rank, the depth of the outermost; else 0."""
+        *outer, last = claim.chain
+        if last.lists:
+            has_tables = any(other.chain[:-1] == claim.chain for other in self.claims)
+            return 0 if has_tables else len(claim.chain)
+        if not outer or _has_own_columns(claim.mapping, set(outer[-1].leaves), rows):
+            return 0
+        labelled = any(offer.score > 0.8 for offer in best_offers(self.offers, outer[-1].leaves))
+        headed = any(row.kind is Kind.HEADING for row in claim.table.rows)
+        return 0 if labelled or headed else len(outer)
 
     def _from_rows(self, part: _Part) -> Iterator[Record]:
         for row, cells in zip(part.rows, fill_down(part.rows), strict=True):
@@ -89,7 +103,7 @@ class RecordFinder:
         self, rows: list[Record], offers: Sequence[Offer], owner: Field, has_inner: bool
     ) -> list[Record]:
         """A block is a record if it says about as much as a row does, and adds to a row whose key it has."""
-        blocks = split_blocks([offer for offer in offers if offer.pair.line not in self._notes])
+        blocks = split_blocks([offer for offer in offers if offer.pair.line.index not in self._notes])
         width = len({offer.leaf for offer in offers})
         if rows:
             least = max(3, 0.6 * median(len(row.texts()) for row in rows))
@@ -103,7 +117,8 @@ class RecordFinder:
         for block in blocks:
             record = block_record(block)
             twin = _twin(record, keys) if len(record.texts()) > 1 else None
-            if twin or (len(record.values) >= least and record.texts()):
+            sure = sum(found.score > 0.7 for found in record.values.values()) >= least / 2
+            if twin or (len(record.values) >= least and sure and record.texts()):
                 self.used.update(offer.pair for offer in block)
                 if twin:
                     twin.values = record.values | twin.values
@@ -116,8 +131,10 @@ class RecordFinder:
         starts = [record.line for record in records]
         labelled: dict[Field, list[Offer]] = {}
         for offer in offers if records else ():
-            if offer.pair.line in self._notes:
-                records[bisect_right(starts, offer.pair.line) - 1].values.setdefault(offer.leaf, offer.found)
+            if offer.pair.line.index in self._notes:
+                records[bisect_right(starts, offer.pair.line.index) - 1].values.setdefault(
+                    offer.leaf, offer.found
+                )
                 self.used.add(offer.pair)
             elif offer.score > 0.6 and offer.pair.value:
                 labelled.setdefault(offer.leaf, []).append(offer)
@@ -125,10 +142,21 @@ class RecordFinder:
             # A label that most records have is their own, and says nothing of the next record.
             if 2 * sum(offer.pair in self.used for offer in found) > len(records):
                 continue
-            lines = [offer.pair.line for offer in found]
+            # One figure on the whole document, such as its balance, is not every row's unless it says so.
+            if wants_number(leaf) and len(found) < 3 and all(offer.score < 0.9 for offer in found):
+                continue
+            found.sort(key=self._reach)
+            lines = [self._reach(offer) for offer in found]
             for record in records:
                 if at := bisect_right(lines, record.line):
                     record.values.setdefault(leaf, Found(found[at - 1].pair.value, 0.9 * found[at - 1].score))
+
+    def _reach(self, offer: Offer) -> int:
+        """The first line that a label speaks for. One in a footer speaks for its whole page."""
+        lines, line = self.claimer.lines, offer.pair.line
+        top = bisect_left(lines, line.page.number, key=lambda other: other.page.number)
+        last = line is lines[-1] or lines[line.index + 1].page is not line.page
+        return top if last and line.index > top and line.gap_from(lines[line.index - 1]) > 4 else line.index
 
     def _with_headings(self, records: list[Record], chain: Chain, has_inner: bool) -> list[Record]:
         """Headings fill what nothing else did, and are the records of a list that has only inner lists."""
@@ -143,7 +171,10 @@ class RecordFinder:
         if not self.claimer.names.fuzzy or not (free and headings):
             return records
         names, converter = self.claimer.names, self.claimer.converter
-        read = [Record(line, read_heading(phrase, free, names, converter)) for line, phrase in headings]
+        known = {text for record in records for text in record.texts().values()} if has_inner else set()
+        read = [
+            Record(line, read_heading(phrase, free, known, names, converter)) for line, phrase in headings
+        ]
         if has_inner and not records:
             return read
         lines = [heading.line for heading in read]
@@ -171,7 +202,11 @@ def _has_own_columns(mapping: Mapping, outer: set[Field], rows: Sequence[Row]) -
     """Whether outer and inner records share rows, each with columns of its own."""
     columns = [column for leaf, (column, _) in mapping.items() if leaf in outer]
     inner = [column for leaf, (column, _) in mapping.items() if leaf not in outer]
-    shared = [all(c in row.cells for c in inner) for row in rows if any(c in row.cells for c in columns)]
+    shared = [
+        2 * sum(c in row.cells for c in inner) > len(inner)
+        for row in rows
+        if any(c in row.cells for c in columns)
+    ]
     return 2 * sum(shared) > len(shared)
 
 

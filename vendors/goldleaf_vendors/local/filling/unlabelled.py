@@ -11,6 +11,7 @@ from goldleaf_vendors.local.filling.values import Converter, means, wants_date
 from goldleaf_vendors.local.filling.words import split_words
 from goldleaf_vendors.local.layout.lines import Line, Phrase, join
 from goldleaf_vendors.local.layout.pairs import Pair
+from goldleaf_vendors.local.reading.page import UNTICKED
 
 _SCORE = 0.35
 _SHAPES = {
@@ -78,7 +79,7 @@ def _candidates(leaf: Field, phrases: Sequence[Phrase], converter: Converter) ->
             yield from (p.reworded(text) for p, text in sorted(matches, key=lambda match: len(match[1]) == 1))
             return
     if leaf.choices:
-        yield from (phrase for phrase in phrases if 3 < len(phrase.text) < 40)
+        yield from (phrase for phrase in phrases if 3 < len(phrase.text) < 40 and UNTICKED not in phrase.text)
     elif wants_date(leaf):
         dated = (phrase for phrase in phrases[:25] if ":" not in phrase.text and len(phrase.words) < 9)
         plain = not means(leaf, "birth", "due", "end", "start", "payment", "shipping")

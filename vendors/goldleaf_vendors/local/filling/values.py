@@ -1,18 +1,18 @@
 """Printed text as a value of a field's type."""
 
-import calendar
 import datetime
 import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from goldleaf.scoring.values.months import MONTH_NAMES
 from goldleaf_vendors.local.filling.fields import Field
 from goldleaf_vendors.local.filling.words import likeness, meanings, split_words
 from goldleaf_vendors.local.reading.page import TICKED, UNTICKED
 
 _NUMBER = re.compile(r"(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:[.,]\d+)*")
-_NEGATIVE = re.compile(r"[-−–(]\s?(?:[^\w\s]|[A-Z]{3})?\s?$")
+_NEGATIVE = re.compile(r"[-−–]\s?(?:[^\w\s]|[A-Z]{3})?\s?$")
 _DECIMAL_MARK = re.compile(r"(?<![\d.,])\d+(?:[.,]\d{3})*([.,])\d\d(?![\d.,]?\d)")
 _NUMERIC_DATE = re.compile(r"(?<!\d)(\d{4}|\d\d?)(?:([-/.]) ?|年)(\d\d?)(?:\2 ?|月)(\d{4}|\d\d?)(?!\d)")
 _WORDED_DATE = re.compile(
@@ -23,9 +23,7 @@ _ISO_WANTED = re.compile(r"YYYY-MM-DD|ISO[ -]?8601|\bISO\b", re.IGNORECASE)
 _YES = frozenset(f"true yes y x ja j oui si sí sì sim tak да иә 是 ✓ ✔ √ {TICKED}".split())
 _NO = frozenset(f"false no n nein non nee não nie нет жоқ 否 ✗ ✘ {UNTICKED}".split())
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "₽": "RUB", "₸": "KZT", "₹": "INR", "₴": "UAH"}
-_MONTHS = {
-    name.lower(): n for names in (calendar.month_name, calendar.month_abbr) for n, name in enumerate(names)
-}
+_MONTHS = {name: number for number, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
 
 
 class Converter:
@@ -67,6 +65,10 @@ class Converter:
             return 0.0
         if wants_date(field) and not field.choices and "boolean" not in field.types:
             return 1.0 if any(map(str.isdigit, text)) else 0.5
+        if wants_number(field) and "%" in text and not means(field, "rate", "discount"):
+            return 0.7
+        if means(field, "number") and "boolean" not in field.types and not any(map(str.isdigit, text)):
+            return 0.7
         return 1.0
 
     def number(self, text: str) -> int | float | None:
@@ -89,7 +91,8 @@ class Converter:
             value: int | float = int("".join([*groups, last]))
         else:
             value = float(f"{''.join(groups)}.{last}")
-        return -value if _NEGATIVE.search(before) or after.strip() in ("-", "−") else value
+        bracketed = "(" in before and re.match(r"\s?\S?\)", after)
+        return -value if bracketed or _NEGATIVE.search(before) or after.strip() in ("-", "−") else value
 
     def date(self, text: str) -> str | None:
         """The first date in a text, as YYYY-MM-DD."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from goldleaf_vendors.local.layout.lines import Line, Phrase, join, same_style, walled_between
+from goldleaf_vendors.local.reading.page import TICKED, UNTICKED
 
 Cells = dict[int, Phrase]
 """By column."""
@@ -48,6 +49,7 @@ def is_wordy(line: Line) -> bool:
         (phrase.is_figure and not _YEAR.fullmatch(phrase.text))
         or ": " in phrase.text
         or len(phrase.words) > 9
+        or phrase.text[0] in (TICKED, UNTICKED)
         for phrase in line.phrases
     )
     return values <= len(line.phrases) // 6
@@ -173,13 +175,13 @@ def _home(phrase: Phrase, columns: Sequence[Column]) -> int | None:
 
 def _cut(phrase: Phrase, columns: Sequence[Column], in_row: bool) -> list[Phrase]:
     """Part the cells of columns so close together that they were read as one phrase."""
-    if not in_row or len(phrase.words) == 1 or not spans(phrase, columns):
-        return [phrase]
     under = [column for column in columns if phrase.overlap(column.left, column.right) > 2]
+    if not in_row or len(under) < 2 or under[0].walled or ": " in phrase.text:
+        return [phrase]
     slack = 0.3 * phrase.style.size
     for at, word in enumerate(phrase.words[1:], 1):
         rest = phrase.part(at)
-        starts = any(abs(word.left - column.left) < slack for column in under[1:])
+        starts = any(abs(word.left - c.left) < slack for c in under[1:] if c.cells or not under[0].cells)
         ends = abs(phrase.words[at - 1].right - under[0].right) < slack and phrase.part(0, at).is_figure
         closes = word.text[0].isdigit() and rest.is_figure and under[-1].aligns(rest)
         if starts or ends or (closes and word.left > under[-2].right):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from goldleaf_vendors.local.layout.lines import Line, Phrase, join, same_style
+from goldleaf_vendors.local.layout.lines import PERCENTAGE, Line, Phrase, join, same_style
 from goldleaf_vendors.local.reading.page import TICKED, UNTICKED, Style, Word
 
 _COLON = re.compile(r"(?<![\d:])[:：](?!//)|[:：]$")
@@ -36,7 +36,7 @@ def read_pieces(lines: Sequence[Line], is_name: Callable[[str], bool]) -> list[l
     A label ends in a colon, or names a field, or is set in the type that the page keeps for such labels.
     """
     found = [[piece for p in line.phrases for piece in _cut(p, is_name)] for line in lines]
-    found = [_with_options(pieces) for pieces in found]
+    found = [_with_rates(_with_options(pieces)) for pieces in found]
     for pieces in found:
         for before, piece in pairwise([None, *pieces]):
             if piece and _could_label(piece) and is_name(piece.phrase.text) and not _answers(before, piece):
@@ -104,7 +104,11 @@ def ends_in_colon(phrase: Phrase) -> bool:
 def _cut(phrase: Phrase, is_name: Callable[[str], bool]) -> list[Piece]:
     words = [part for word in phrase.words for part in _at_colon(word)]
     pieces: list[Piece] = []
-    for parting, run in groupby(words, key=lambda word: word.text in _SEPARATORS | {TICKED, UNTICKED}):
+    bullet = words[0]
+    for parting, run in groupby(
+        words,
+        key=lambda word: word.text in (TICKED, UNTICKED) or (word.text in _SEPARATORS and word is not bullet),
+    ):
         if not parting:
             pieces += _at_labels(Phrase(list(run), phrase.page), is_name)
             continue
@@ -169,6 +173,15 @@ def _with_options(pieces: list[Piece]) -> list[Piece]:
             joined.append(piece)
         bare = piece.role is Role.OPTION
     return joined[::-1] if captions_first else joined
+
+
+def _with_rates(pieces: list[Piece]) -> list[Piece]:
+    """A percentage between a label and its figure is part of the label."""
+    if len(pieces) > 2 and PERCENTAGE.fullmatch(pieces[-2].phrase.text) and pieces[-1].phrase.is_figure:
+        *others, label, rate, value = pieces
+        if not label.phrase.is_figure:
+            return [*others, Piece(join([label.phrase, rate.phrase]), label.role), value]
+    return pieces
 
 
 def is_plain_twin(label: Phrase, other: Phrase) -> bool:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from goldleaf_vendors.local.reading.page import TICKED, UNTICKED, Page, Style, Word
 
+PERCENTAGE = re.compile(r"\d+(?:[.,]\d+)? ?%")
 _FILLER = re.compile(r"_{2,}|[.·…]{4,}|…{2,}|^[|¦│_]$|^[-=─]{4,}$|^\.{3}$")
 _BOXES = str.maketrans("☑⊠▣□▢◻❏❑", TICKED * 3 + UNTICKED * 5)
 _TYPED_BOX = re.compile(r"^(?:\[[xX✓✔]\]|\([xX]\))")
@@ -37,6 +38,8 @@ class Phrase:
     @property
     def is_figure(self) -> bool:
         """Whether it is a number, a date or a code, more than it is words."""
+        if "%" in self.text and self.text[0].isalpha():
+            return False
         return 3 * sum(map(str.isdigit, self.text)) >= max(1, sum(map(str.isalnum, self.text)))
 
     def part(self, start: int, stop: int | None = None) -> "Phrase":
@@ -137,8 +140,18 @@ def _rows_of_words(words: Iterable[Word]) -> list[list[Word]]:
     return [sorted(row, key=lambda word: word.left) for row in rows]
 
 
+def _stretched_space(words: list[Word]) -> float:
+    """The space between the words of a justified line of prose, and 0 for any other line."""
+    if len(words) < 5 or 2 * sum(word.text.islower() for word in words) < len(words):
+        return 0
+    gaps = sorted(after.left - before.right for before, after in pairwise(words))
+    low, high = gaps[len(gaps) // 5], gaps[-1 - len(gaps) // 5]
+    return high if high - low < 0.1 * words[0].style.size and high < 2 * words[0].style.size else 0
+
+
 def _phrases(words: list[Word], page: Page) -> list[Phrase]:
     runs = [[words[0]]]
+    stretched = _stretched_space(words)
     for word in words[1:]:
         last = runs[-1][-1]
         if word.text == last.text and word.left - last.left < 0.2 * word.style.size:
@@ -146,7 +159,9 @@ def _phrases(words: list[Word], page: Page) -> list[Phrase]:
         if (last.text, word.text) in (("[", "]"), ("(", ")")):
             runs[-1][-1] = replace(last, text=UNTICKED, right=word.right)
             continue
-        near = word.left - last.right <= last.space + 0.3 * max(word.style.size, last.style.size)
+        near = word.left - last.right <= max(last.space, stretched) + 0.3 * max(
+            word.style.size, last.style.size
+        )
         signed = len(runs[-1]) == 1 and last.text in _CURRENCY_SIGNS and not word.text[0].isalpha()
         if (near or signed) and not page.walls.between(last.right - 1, word.left + 1, word.middle):
             runs[-1].append(word)

@@ -6,7 +6,15 @@ from itertools import groupby, takewhile
 from statistics import median
 
 from goldleaf_vendors.local.layout.labels import Piece, Role, ends_in_colon, is_plain_twin, read_pieces
-from goldleaf_vendors.local.layout.lines import Line, Phrase, join, ruled_between, same_style, walled_between
+from goldleaf_vendors.local.layout.lines import (
+    PERCENTAGE,
+    Line,
+    Phrase,
+    join,
+    ruled_between,
+    same_style,
+    walled_between,
+)
 from goldleaf_vendors.local.layout.rows import Kind
 from goldleaf_vendors.local.layout.tables import Table
 
@@ -18,7 +26,7 @@ class Pair:
     label: str
     value: Phrase | None
     """None where the field was left blank."""
-    line: int
+    line: Line
     section: str = ""
     """The heading that it stands under."""
     strength: float = 1.0
@@ -43,18 +51,23 @@ def find_pairs(lines: Sequence[Line], is_name: Callable[[str], bool]) -> list[Pa
 def cell_pairs(table: Table, kinds: Sequence[Kind]) -> Iterator[Pair]:
     """Each cell of some rows, labelled by its row's first cell and its column's title."""
     for row in table.rows:
-        if row.kind not in kinds or row.first.is_figure or len(row.cells) < 2:
+        if row.kind not in kinds or row.first.is_figure or len(row.cells) < 2 or len(row.first.words) > 8:
             continue
-        at, (_, *others) = row.lines[0].index, row.cells
-        for column in others:
+        if row.kind is Kind.DATA and (ends_in_colon(row.first) or len(table.rows) < 2):
+            continue
+        at, (_, *others) = row.lines[0], row.cells
+        for column in (column for column in others if row.cells[column].is_figure or len(others) > 1):
             yield Pair(f"{row.first.text} {table.titles[column]}", row.cells[column], at, strength=0.9)
         if row.kind is Kind.TOTAL:
-            label = [
-                cell
-                for cell in row.cells.values()
-                if not cell.is_figure and cell is not row.cells[others[-1]]
-            ]
-            yield Pair(label[-1].text, row.cells[others[-1]], at)
+            *cells, last = row.cells.values()
+            label = join([cell for cell in cells if not cell.is_figure or "%" in cell.text])
+            yield from (Pair(label.text, last, at), *_rate(label, at))
+
+
+def _rate(label: Phrase, line: Line) -> Iterator[Pair]:
+    """The rate that a label such as `Tax (7.5%)` states."""
+    if rate := PERCENTAGE.search(label.text):
+        yield Pair(f"{label.text[: rate.start()]} %", label.reworded(rate[0]), line, strength=0.95)
 
 
 class _Form:
@@ -78,45 +91,58 @@ class _Form:
                     self.headings.append(phrase)
 
     def _pairs_of(self, row: int, at: int) -> Iterator[Pair]:
-        piece, index = self.pieces[row][at], self.lines[row].index
+        piece, line = self.pieces[row][at], self.lines[row]
         phrase = piece.phrase
+        if not piece.taken and not phrase.is_figure and len(phrase.words) <= 8:
+            yield from _rate(phrase, line)
         if piece.role is Role.OPTION:
-            yield Pair(phrase.text, phrase.reworded(str(piece.ticked)), index, tick_box=True)
+            yield Pair(phrase.text, phrase.reworded(str(piece.ticked)), line, tick_box=True)
         elif piece.role is Role.LABEL:
             pair = self._answered(row, at)
-            run_on = [] if pair.value and ends_in_colon(phrase) else list(self._run_on(phrase, index))
+            run_on = [] if pair.value and ends_in_colon(phrase) else list(self._run_on(phrase, line))
             yield from run_on or [pair]
         else:
-            yield from self._run_on(phrase, index)
-            if not piece.taken and not phrase.is_figure and len(phrase.words) <= 8:
-                value = self._beside(row, at) or self._below(row, phrase)
+            yield from self._run_on(phrase, line)
+            if (
+                not piece.taken
+                and not phrase.is_figure
+                and len(phrase.words) <= 8
+                and not self._ends_prose(row)
+            ):
+                value = self._answer(row, at)
                 if value and value.role is Role.OPTION:
                     yield self._answered(row, at)
                 elif value:
-                    yield Pair(phrase.text, value.phrase, index, strength=0.95)
+                    yield Pair(phrase.text, value.phrase, line, strength=0.95)
 
-    def _run_on(self, phrase: Phrase, index: int) -> Iterator[Pair]:
+    def _ends_prose(self, row: int) -> bool:
+        line, above = self.lines[row], self.lines[row - 1]
+        return (
+            row > 0
+            and len(line.phrases) == 1
+            and len(above.phrases[0].words) > 9
+            and line.gap_from(above) < 0.5
+        )
+
+    def _run_on(self, phrase: Phrase, line: Line) -> Iterator[Pair]:
         """Labels with no colon before their figures, as in `Order no. 15, paid $20`."""
-        if len(phrase.words) > 16:
+        if len(phrase.words) > 16 or PERCENTAGE.search(phrase.text):
             return
         start = 0
         for figure, run in groupby(range(len(phrase.words)), lambda i: phrase.part(i, i + 1).is_figure):
             first, *rest = run
             end = rest[-1] + 1 if rest else first + 1
-            if figure and 0 < first - start <= 5 and not phrase.words[first].text.endswith(("%", ")")):
+            if figure and 0 < first - start <= 5 and not phrase.words[first].text.endswith(")"):
                 tail = phrase.part(first)
                 value = tail if start == 0 and len(tail.words) <= 3 else phrase.part(first, end)
                 text = value.text.rstrip(".,;").lstrip("#№")
-                yield Pair(phrase.part(start, first).text, value.reworded(text), index, strength=0.85)
+                yield Pair(phrase.part(start, first).text, value.reworded(text), line, strength=0.85)
             start = end if figure else start
 
     def _answered(self, row: int, at: int) -> Pair:
         label = self.pieces[row][at].phrase
-        pair = Pair(label.text, None, self.lines[row].index)
-        beside, below = self._beside(row, at), self._below(row, label)
-        chosen = self._above(row, label, beside or below) or (
-            below if below and (not beside or self._prefers_below(row, label, beside, below)) else beside
-        )
+        pair = Pair(label.text, None, self.lines[row])
+        chosen = self._answer(row, at)
         if not chosen:
             return pair
         start = next(r for r in range(max(row - 1, 0), len(self.pieces)) if chosen in self.pieces[r])
@@ -131,6 +157,13 @@ class _Form:
         value = join([piece.phrase for piece in pieces])
         pair.value = value.reworded(value.text.rstrip(",; ")) if value.text.strip(",; ") else None
         return pair
+
+    def _answer(self, row: int, at: int) -> Piece | None:
+        label = self.pieces[row][at].phrase
+        beside, below = self._beside(row, at), self._below(row, label)
+        if above := self._above(row, label, beside or below):
+            return above
+        return below if below and (not beside or self._prefers_below(row, label, beside, below)) else beside
 
     def _beside(self, row: int, at: int) -> Piece | None:
         pieces = self.pieces[row]
@@ -162,38 +195,40 @@ class _Form:
             return None
         if value.left < label.left - label.style.size and not _flush(label, value):
             return None
-        # Under a blank field comes the next label or heading, known by its type and by its own value.
-        if (
-            self._is_heading(lower, at)
-            and value.style.size > 1.1 * self.body_size
-            and len(self.pieces[lower]) == 1
-        ):
-            after = self._under(lower, value, 2.5)
-            if after and after[1].role is Role.LABEL and value.top - label.bottom > label.style.size:
-                return None
+        # Under a blank field comes a heading, a value with a caption of its own, or the next label.
+        if self._outranks(lower, at, label) or self._has_nearer_caption(lower, value, label):
+            return None
         if piece.role is Role.TEXT and is_plain_twin(label, value) and not value.is_figure:
             right = self._beside(lower, at)
             if label.style.bold or (right and not self._has_label_over(row, right.phrase)):
                 return None
         return piece
 
+    def _outranks(self, row: int, at: int, label: Phrase) -> bool:
+        phrase = self.pieces[row][at].phrase
+        size, gap = phrase.style.size, phrase.top - label.bottom
+        usual = max(self.body_size, label.style.size)
+        if size <= 1.1 * usual or not phrase.style.bold or not self._is_heading(row, at):
+            return False
+        after = self._under(row, phrase, 2.5)
+        leads = bool(after and after[1].role is Role.LABEL) and gap > label.style.size
+        return leads or (size > 1.2 * usual and label.style.size >= 9 and gap > 0.5 * size)
+
+    def _has_nearer_caption(self, row: int, value: Phrase, label: Phrase) -> bool:
+        under = self._under(row, value, 1)
+        if not under or not _is_caption(under[1].phrase, value):
+            return False
+        return under[1].phrase.top - value.bottom < value.top - label.bottom
+
     def _has_label_over(self, row: int, value: Phrase) -> bool:
         return any(piece.phrase.overlap(value.left, value.right) > 0 for piece in self.pieces[row])
 
     def _above(self, row: int, label: Phrase, rival: Piece | None) -> Piece | None:
         """What is written on a line that has the label as its caption."""
-        size = label.style.size
-        floors = label.page.floors.between(label.top - 0.8 * size, label.middle, label.centre)
-        if not row or not floors or ends_in_colon(label):
-            return None
-        if label.page.walls.between(label.left - 2 * size, label.left, label.middle):
-            return None
-        for piece in self.pieces[row - 1]:
-            value = piece.phrase
-            gap = label.top - value.bottom
+        for piece in self.pieces[row - 1] if row else ():
+            gap = label.top - piece.phrase.bottom
             nearer = not rival or rival.phrase.top - label.bottom > gap
-            free = piece.role is Role.TEXT and not piece.taken and value.style.size > size
-            if free and nearer and gap < 1.5 * size and abs(value.left - label.left) < size:
+            if piece.role is Role.TEXT and not piece.taken and nearer and _is_caption(label, piece.phrase):
                 return piece
         return None
 
@@ -205,8 +240,10 @@ class _Form:
             return False
         if is_plain_twin(label, right) != is_plain_twin(label, under):
             return is_plain_twin(label, right) and not right.is_figure
-        also_label = not right.is_figure and self._below(row, right) is not None
-        return also_label and not ends_in_colon(label)
+        lower = next(pieces for pieces in self.pieces[row:] if below in pieces)
+        if ends_in_colon(label) or right.is_figure or any(piece.role is Role.LABEL for piece in lower):
+            return False
+        return under.is_figure and self._below(row, right) is not None
 
     def _overflow(self, row: int, piece: Piece, label: Phrase) -> Iterator[Piece]:
         """The further lines of a value."""
@@ -269,6 +306,15 @@ class _Form:
         side_by_side = [nearest, *takewhile(lambda h: h.bottom > nearest.middle, above)]
         own = [h for h in side_by_side if h.left <= phrase.left + 3 * phrase.style.size]
         return (own[0] if own else side_by_side[-1]).text
+
+
+def _is_caption(label: Phrase, value: Phrase) -> bool:
+    """Whether a phrase is small print just under a line that another is written on, and in no box."""
+    size = label.style.size
+    if value.style.size <= size or label.top - value.bottom > 1.5 * size or ends_in_colon(label):
+        return False
+    boxed = label.page.walls.between(label.left - 2 * size, label.left, label.middle)
+    return abs(value.left - label.left) < size and ruled_between(value, label) and not boxed
 
 
 def _flush(label: Phrase, value: Phrase) -> bool:

@@ -14,6 +14,7 @@ from goldleaf_vendors.local.layout.lines import Line, Phrase, join, same_style
 _TOTAL = re.compile(
     r"\b(?:(?:sub|sous|grand)?[- ]?tota+l(?:s|e|es|i)?|sum|(?:carried|brought) (?:forward|over)"
     r"|(?:zwischen|gesamt|end)?summe|gesamt(?:betrag)?|insgesamt|übertrag|suma|razem|celkem"
+    r"|net(?: amount)?|netto(?:betrag)?|base imponible|imponibile"
     r"|итого|всего|разом|всього|барлығы|жиыны)\b|合計|合计|小計|小计|总计",
     re.IGNORECASE,
 )
@@ -43,6 +44,10 @@ class Row:
 def read_rows(body: _Body, columns: Sequence[Column]) -> list[Row]:
     key = _key_column(body)
     anchors = {line.index for line, cells in body if _is_anchor(cells, key, columns)}
+    for (above, upper), (line, cells) in pairwise(body):
+        # Some cells of a row may be set a line lower than the rest.
+        if above.index in anchors and upper.keys().isdisjoint(cells) and line.gap_from(above) < 0.3:
+            anchors.discard(line.index)
     rows: list[Row] = []
     for group in _groups(body, anchors, columns):
         lines = [line for line, _ in group]
@@ -70,12 +75,17 @@ def _key_column(body: _Body) -> int:
 
 def _is_anchor(cells: Cells, key: int, columns: Sequence[Column]) -> bool:
     """Whether a line must be a row of its own, and not the overflow of another."""
-    if len(cells) < 2 or _is_labelled(cells):
+    if len(cells) < 2 or _is_labelled(cells) or _runs_across(cells, columns):
         return False
     figures = [cell.is_figure for column, cell in cells.items() if columns[column].holds_figures]
     if key in cells:
         return any(figures) or not columns[key].holds_figures or 2 * len(cells) > len(columns)
     return any(figures) and (len(figures) < len(cells) or 2 * len(cells) > len(columns))
+
+
+def _runs_across(cells: Cells, columns: Sequence[Column]) -> bool:
+    first = cells[min(cells)]
+    return len(first.words) > 6 and spans(first, columns) and not any(c.is_figure for c in cells.values())
 
 
 def _is_labelled(cells: Cells) -> bool:
@@ -85,9 +95,9 @@ def _is_labelled(cells: Cells) -> bool:
 def _stands_alone(line: Line, cells: Cells, columns: Sequence[Column], plain: bool) -> bool:
     """Whether a line that is no row is also no part of a cell."""
     first = cells[min(cells)]
-    if len(cells) == 1 and _TOTAL.match(first.text):
+    if first.is_figure or (len(cells) == 1 and _TOTAL.match(first.text)):
         return False
-    return spans(first, columns) or (plain and line.bold and min(cells) == 0 and not first.is_figure)
+    return spans(first, columns) or (plain and line.bold and min(cells) == 0)
 
 
 def _groups(body: _Body, anchors: set[int], columns: Sequence[Column]) -> list[_Body]:
@@ -103,7 +113,7 @@ def _groups(body: _Body, anchors: set[int], columns: Sequence[Column]) -> list[_
     bands = [body[:1]]
     for (above, _), (line, cells) in pairwise(body):
         apart = above.index in alone or line.index in alone or line.gap_from(above) > widest
-        if apart or line.ruled_from(above):
+        if apart or (line.ruled_from(above) and line.gap_from(above) > 0.05):
             bands.append([])
         bands[-1].append((line, cells))
     return [group for band in bands for group in _split(band, anchors)]
@@ -125,9 +135,17 @@ def _kind_of_aside(lines: list[Line], cells: Cells, above: list[Row], columns: S
         aligned = all(columns[i].aligns(cell) and not spans(cell, columns) for i, cell in cells.items())
         if aligned:
             return Kind.DATA
-    if not above or above[-1].kind is Kind.HEADING or line.phrases[0].style.bold:
+    if not above or line.bold:
         return Kind.HEADING
     last = above[-1]
+    if last.kind is not Kind.DATA:
+        return last.kind
+    if (
+        above[0].kind is Kind.HEADING
+        and same_style(line.whole, above[0].lines[0].whole)
+        and abs(line.whole.left - above[0].first.left) < 2
+    ):
+        return Kind.HEADING
     indented = line.whole.left > last.first.left + 2 and not line.ruled_from(last.lines[-1])
     smaller = line.whole.style.size < last.first.style.size and not same_style(line.whole, last.first)
     close = line.gap_from(last.lines[-1]) < 0.4 and not line.ruled_from(last.lines[-1])
@@ -139,15 +157,20 @@ def _mark_totals(rows: list[Row]) -> None:
     data = [row for row in rows if row.kind is Kind.DATA and not _says_total(row)]
     usual = Counter(len(row.cells) for row in data).most_common(1)[0][0] if data else 99
     plain = not all(row.first.style.bold for row in data)
-    keyed = 2 * sum(0 in row.cells for row in data) > len(data)
+    filled = Counter(column for row in data for column in row.cells)
+    lead = min((column for column, count in filled.items() if 2 * count > len(data)), default=0)
+    gaps = [0, *(below.lines[0].gap_from(above.lines[-1]) for above, below in pairwise(rows))]
+    wide = median(gaps) + 0.5
     after_total = False
-    for row in rows:
+    for row, gap in zip(rows, gaps, strict=True):
         sparse = len(row.cells) < usual
         if _says_total(row):
             bare = any(_TOTAL.fullmatch(cell.text.strip(" :")) for cell in row.cells.values())
             total = sparse or bare or (plain and row.first.style.bold)
         else:
-            summary = sparse and len(row.cells) <= 2 and (after_total or (keyed and min(row.cells) > 1))
+            short = sparse and sum("%" not in cell.text for cell in row.cells.values()) <= 2
+            set_off = gap > wide or (plain and row.first.style.bold) or min(row.cells) > lead + 1
+            summary = short and (after_total or (set_off and min(row.cells) > lead))
             total = row.kind is Kind.DATA and summary
         if total:
             row.kind = Kind.TOTAL

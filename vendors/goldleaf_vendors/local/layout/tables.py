@@ -25,7 +25,7 @@ class Table:
 
     columns: list[Column]
     header: list[Line]
-    """Empty where it carries on from the page before without one."""
+    """Empty where it has none, or carries on from the page before without one."""
     body: list[tuple[Line, Cells]] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
 
@@ -51,14 +51,25 @@ class _Finder:
     def run(self) -> list[Table]:
         at = free = 0
         while at < len(self.lines):
-            table = self._resumed(at) or self._opened(at, free)
-            if table and self._grow(table, table.header[-1].index + 1 if table.header else at):
+            table = self._resumed(at) or self._opened(at, free) or self._headless(at)
+            if table and self._grow(
+                table, table.header[-1].index + 1 if table.header else self._top(at, free)
+            ):
                 table.rows = read_rows(table.body, table.columns)
                 self.tables.append(table)
                 at = free = table.body[-1][0].index + 1
             else:
                 at += 1
         return self.tables
+
+    def _top(self, at: int, free: int) -> int:
+        """A page's first row may have wrapped cells, or a heading, above the line that it was known by."""
+        for line in reversed(self.lines[max(free, at - 3) : at]):
+            below = self.lines[at]
+            if line.page is not below.page or below.gap_from(line) > 0.9 or not _same_size(line, below):
+                break
+            at -= 1
+        return at
 
     def _is_named(self, line: Line) -> bool:
         named = sum(self.is_name(phrase.text) for phrase in line.phrases)
@@ -80,6 +91,19 @@ class _Finder:
                 columns.insert(0, Column("", first.left, first.right))
         return Table(columns, header)
 
+    def _headless(self, at: int) -> Table | None:
+        """Three lines with the same three or more columns, and figures in them, need no header."""
+        first, *others = self.lines[at : at + 3]
+        if len(first.phrases) < 3 or len(others) < 2 or is_wordy(first):
+            return None
+        columns = [Column("", phrase.left, phrase.right, cells=[phrase]) for phrase in first.phrases]
+        rows = (
+            line for line in (first, *others) if len(line.phrases) == len(columns) and line.page is first.page
+        )
+        return (
+            Table(columns, []) if sum(_is_row(place(r, columns), columns, True) for r in rows) == 3 else None
+        )
+
     def _resumed(self, at: int) -> Table | None:
         """A table that goes on at this line, after a page break or after a table set inside it."""
         line = self.lines[at]
@@ -92,6 +116,8 @@ class _Finder:
             nested = _is_inside(inner, table) and at - inner.body[-1][0].index <= 2
             if not (turned or nested) or self._is_header(line, table):
                 continue
+            if len(line.phrases) > len(table.columns) or not (nested or _same_size(line, last)):
+                continue
             cells = place(line, table.columns)
             if _is_row(cells, table.columns, strictly=True):
                 return Table([replace(column) for column in table.columns], [])
@@ -102,6 +128,10 @@ class _Finder:
             return False
         if self._is_named(line) or tuple(phrase.text for phrase in line.phrases) == table.titles:
             return True
+        if len(line.phrases) > len(table.columns) + 1 or (
+            line.bold and not table.body and len(line.phrases) > 2
+        ):
+            return not (table.header and table.header[0].bold and len(line.phrases) <= len(table.columns))
         if not (table.body and table.header):
             return False
         head, body = table.header[0].whole, table.body[-1][0].whole
@@ -146,6 +176,10 @@ class _Finder:
         )
 
 
+def _same_size(one: Line, other: Line) -> bool:
+    return abs(one.whole.style.size - other.whole.style.size) <= 0.2 * other.whole.style.size
+
+
 def _is_inside(inner: Table, outer: Table) -> bool:
     return inner.titles != outer.titles and inner.columns[0].left > outer.columns[0].left + 6
 
@@ -162,7 +196,8 @@ def _is_row(cells: Cells, columns: Sequence[Column], strictly: bool) -> bool:
     aligned = sum(columns[i].aligns(cell) for i, cell in cells.items())
     if strictly:
         used = sum(bool(column.cells) for column in columns) or len(columns)
-        return len(cells) >= 0.7 * used and aligned >= 0.75 * len(cells)
+        typed = any(figures) or not any(column.holds_figures for column in columns)
+        return typed and len(cells) >= 0.7 * used and aligned >= 0.75 * len(cells)
     return 2 * aligned >= len(cells) or (
         2 * len(cells) > len(columns) and not any(spans(cell, columns) for cell in cells.values())
     )

@@ -28,11 +28,12 @@ class Furniture(NamedTuple):
 
 
 def clean(image: Image.Image) -> Image.Image:
-    """Smooth out any grain, and stretch the contrast so that paper is white and print is black."""
+    """Smooth out grain and shadows, and stretch the contrast so that paper is white and print is black."""
     pixels = np.asarray(image)
     grain = np.percentile(np.abs(np.diff(pixels[::8].astype(np.int16))), 75) if image.width > 1 else 0
     if grain > 4:
         image = image.filter(ImageFilter.GaussianBlur(min(1.2, 0.5 + float(grain) / 40)))
+    image = _evenly_lit(image)
     sample = np.asarray(image)[::2, ::2]
     paper = float(np.percentile(sample, 60))
     marks = sample[sample < paper - 20 - grain / 2]
@@ -41,6 +42,22 @@ def clean(image: Image.Image) -> Image.Image:
     return image.point(
         [min(max(round(255 * (v - black) / max(white - black, 1)), 0), 255) for v in range(256)]
     )
+
+
+def _evenly_lit(image: Image.Image) -> Image.Image:
+    """Divide by the paper's own brightness, and whiten whatever a photographed page lies on."""
+    small = np.asarray(image.reduce(max(max(image.size) // 200, 1)), np.float32)
+    paper = ndimage.uniform_filter(ndimage.grey_closing(small, size=15), 5)
+    brightest = float(np.percentile(paper, 98))
+    if paper.min() > 0.92 * brightest:
+        return image
+    areas = ndimage.label(ndimage.grey_closing(small, size=3) < 0.68 * brightest)[0]
+    rim = np.concatenate([areas[0], areas[-1], areas[:, 0], areas[:, -1]])
+    # A dark band may run off the page too, but not around so much of it.
+    surround = np.isin(areas, rim[rim > 0]) & ((rim > 0).mean() > 0.4)
+    gain = np.where(ndimage.maximum_filter(surround, 5), 1000, 255 / np.maximum(paper, 0.6 * brightest + 1))
+    gains = np.asarray(Image.fromarray(gain.astype(np.float32)).resize(image.size, Image.Resampling.BILINEAR))
+    return Image.fromarray(np.minimum(np.maximum(np.asarray(image), 1) * gains, 255).astype(np.uint8))
 
 
 def _blots(mask: Mask) -> Boxes:

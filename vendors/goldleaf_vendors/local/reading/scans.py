@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -129,6 +130,12 @@ def _words(seen: Sequence[Seen], pixels: Grey) -> list[Word]:
     sizes = [median(word.size for word in run) for run in lettered]
     weights = [median(word.stroke for word in run) / size for run, size in zip(lettered, sizes, strict=True)]
     regular = float(np.percentile(weights, 35)) if weights else 0
+    gaps = [
+        (after.seen.box.left - before.seen.box.right) / size
+        for run, size in zip(runs, sizes, strict=True)
+        for before, after in pairwise(run)
+    ]
+    space = max(median(gaps) + 0.05, 0.35) if len(gaps) > 4 else 0.5
     words = []
     for run, letters, size, weight in zip(runs, lettered, sizes, weights, strict=True):
         baseline = median(word.baseline for word in letters)
@@ -136,7 +143,7 @@ def _words(seen: Sequence[Seen], pixels: Grey) -> list[Word]:
         for (text, box, certainty), *_ in run:
             edges = _in_points((box.left, baseline - 0.8 * size, box.right, baseline + 0.2 * size))
             left, top, right, bottom = edges
-            words.append(Word(text, left, top, right, bottom, style, 0.55 * style.size, certainty))
+            words.append(Word(text, left, top, right, bottom, style, space * style.size, certainty))
     return words
 
 
