@@ -116,9 +116,17 @@ class Document:
 
     def page_count(self) -> int | None:
         """How many pages the file has, or None if it is missing or unreadable."""
+        import pypdfium2
+        from PIL import Image
+
         try:
-            return count_pages(self.file())
-        except GoldleafError:
+            path = self.file()
+            if path.suffix.lower() in DOCUMENTS[1:]:
+                with Image.open(path) as image:
+                    return int(getattr(image, "n_frames", 1))
+            with pypdfium2.PdfDocument(path) as pdf:
+                return len(pdf)
+        except (GoldleafError, OSError, pypdfium2.PdfiumError, Image.DecompressionBombError):
             return None
 
     def _schema(self) -> "_Schema":
@@ -137,21 +145,6 @@ class Document:
                 return
             level = list(chain.from_iterable(holders))
         raise GoldleafError(too_deep(str(self.gold_source)))
-
-
-def count_pages(path: Path) -> int:
-    """The pages of a PDF or the frames of an image. A file that will not open is a GoldleafError."""
-    import pypdfium2
-    from PIL import Image
-
-    try:
-        if path.suffix.lower() in DOCUMENTS[1:]:
-            with Image.open(path) as image:
-                return int(getattr(image, "n_frames", 1))
-        with pypdfium2.PdfDocument(path) as pdf:
-            return len(pdf)
-    except (OSError, pypdfium2.PdfiumError, Image.DecompressionBombError) as error:
-        raise GoldleafError(f"{path} cannot be opened: {error}") from None
 
 
 class _Schema(NamedTuple):

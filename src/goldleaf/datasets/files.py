@@ -6,7 +6,6 @@ import os
 import re
 import sys
 import tomllib
-import uuid
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -206,7 +205,7 @@ def write_atomic(path: StrPath, data: bytes) -> None:
     """Write a file, and any missing folder, so that a reader finds it whole or not at all."""
     target = Path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    draft = target.with_name(f".{os.urandom(12).hex()}.tmp")
     try:
         draft.write_bytes(data)
         draft.replace(target)

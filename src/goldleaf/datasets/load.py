@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from importlib import resources
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -51,6 +50,8 @@ def _open(source: Any) -> Dataset:
 
 def _open_named(source: str | os.PathLike[str]) -> Dataset:
     if source == "sample":
+        from importlib import resources
+
         tree = Tree(Path(str(resources.files("goldleaf_sample"))))
         return Dataset.of("sample", "sample", with_variants(read_plain(tree), tree), tree.root)
     if isinstance(source, str) and (source == "omni" or source.startswith("hf:")):

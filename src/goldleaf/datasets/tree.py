@@ -1,14 +1,18 @@
 """A data set's folder, as the layouts see it. The Hub's kind, in `hub`, fetches documents on demand."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from goldleaf.datasets.document import Fetcher
 from goldleaf.datasets.files import check_size
 from goldleaf.datasets.names import DOCUMENTS, Entry, children, some, walk
 from goldleaf.errors import GoldleafError
+
+# Empty, absolute, on a drive, with a step up, or with a NUL.
+_OUTWARD = re.compile(r"^(?:$|/|[A-Za-z]:)|(?:^|/)\.\.(?:/|$)|\0")
 
 
 class Tree:
@@ -19,7 +23,7 @@ class Tree:
         self.parts = children(root)
         # In the Hub's cache, each file of a snapshot is a link to a blob that lies beside the snapshots.
         self._bound = root.parents[2] if root.parent.name == "snapshots" and root.parents[2:] else root
-        self._leads_out: dict[Path, bool] = {}
+        self._leads_out: dict[str, bool] = {}
 
     def documents(self, folder: str) -> Iterable[Entry]:
         """The PDFs and images under the top-level folder of this name, or under the root for ''."""
@@ -39,18 +43,18 @@ class Tree:
 
     def inside(self, relative: object, owner: object) -> str:
         """Where a path that the data set gives leads. One that leaves it, even by a link, is refused."""
-        # Windows's rules are the wider: either slash parts a path, and a drive anchors it.
-        given = PureWindowsPath(relative if isinstance(relative, str) and "\0" not in relative else "")
-        path = self.root.joinpath(*given.parts)
-        if not given.parts or given.anchor or ".." in given.parts or self._escapes(path):
+        given = relative.replace("\\", "/") if isinstance(relative, str) else ""
+        path = os.path.normpath(f"{self.root}/{given}")
+        if _OUTWARD.search(given) or self._escapes(path):
             raise GoldleafError(
                 f"{owner} gives the path {relative!r}, which is not inside the data set. "
                 f"Paths are relative to {self.root}, and cannot leave it."
             )
-        return str(path)
+        return path
 
-    def _escapes(self, path: Path) -> bool:
-        place = path if path.is_symlink() else path.parent
+    def _escapes(self, path: str) -> bool:
+        # Making a Path of each row would take most of the time that a long manifest needs.
+        place = path if os.path.islink(path) else path.rpartition(os.sep)[0]  # noqa: PTH114
         if place not in self._leads_out:
             self._leads_out[place] = not Path(os.path.realpath(place)).is_relative_to(self._bound)
         return self._leads_out[place]

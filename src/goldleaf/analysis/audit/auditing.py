@@ -14,7 +14,7 @@ from goldleaf.analysis.audit.validation import schema_findings
 from goldleaf.analysis.bench import Bench
 from goldleaf.analysis.cases import Case, collector_paused
 from goldleaf.datasets.dataset import Dataset, Selection
-from goldleaf.datasets.document import Document, count_pages
+from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import StrPath
 from goldleaf.datasets.predictions import Handle, Prediction
 from goldleaf.datasets.tree import Tree
@@ -129,9 +129,12 @@ def _check_file(document: Document) -> tuple[list[Finding], bytes | None]:
     if not document.has_file:
         return [Finding(document.id, "missing_document", "There is no PDF or image")], None
     try:
-        count_pages(path := document.file())
+        path = document.file()
     except GoldleafError as error:
-        return [Finding(document.id, "unreadable_document", str(error))], None
+        return [Finding(document.id, "missing_document", str(error))], None
+    if not document.page_count():
+        cause = f"Its {path.suffix} file does not open: it is damaged, locked or of another type"
+        return [Finding(document.id, "unreadable_document", cause)], None
     with path.open("rb") as file:
         return [], hashlib.file_digest(file, "sha256").digest()
 

@@ -33,7 +33,7 @@ def _commonest(values: list[Any]) -> Any:
     objects = [value for value in values if isinstance(value, dict)]
     arrays = [value for value in values if isinstance(value, list)]
     scalars = [value for value in values if isinstance(value, str | int | float) and value != ""]
-    most = max(map(len, (objects, arrays, scalars)))
+    most = max(len(objects), len(arrays), len(scalars))
     if not most or 2 * most < len(values):
         return None
     if len(scalars) == most:

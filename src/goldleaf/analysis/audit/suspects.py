@@ -1,11 +1,13 @@
 """Gold values that most systems agree are something else."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from goldleaf.analysis.audit.findings import Finding, quoted
 from goldleaf.analysis.cases import Case
+from goldleaf.datasets.names import some
 from goldleaf.scoring.paths import Step, field_of, format_path, parse_path
 from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.values.keys import Keys, Values
@@ -31,6 +33,13 @@ class _Dispute(NamedTuple):
     backing: int
     """How many systems side with gold."""
     whole_row: bool
+    """Whether only one side has its row."""
+
+    @property
+    def row(self) -> tuple[Step, ...]:
+        """The path of the innermost item that it is in, or () outside arrays."""
+        ends = [end for end, step in enumerate(self.steps, 1) if not isinstance(step, str)]
+        return self.steps[: max(ends, default=0)]
 
 
 def suspects(case: Case) -> list[Suspect]:
@@ -44,18 +53,13 @@ def suspects(case: Case) -> list[Suspect]:
             if verdict.verdict != "invented_field" or case.loaded.schema is None:
                 steps = parse_path(verdict.field) if verdict.steps is None else verdict.steps
                 votes.setdefault(steps, []).append((system, verdict))
-    causes: dict[str, list[_Dispute]] = {}
-    for steps, cast in votes.items():
-        if 2 * len(cast) > len(scores):
-            for dispute in _disputes(steps, cast, len(scores), case.rules):
-                causes.setdefault(field_of(_row_of(steps) if dispute.whole_row else steps), []).append(
-                    dispute
-                )
-    return [
-        _suspect(case.document.id, group, len(disputes), len(scores))
-        for disputes in causes.values()
-        for group in _by_cause(disputes)
+    disputes = [
+        dispute
+        for steps, cast in votes.items()
+        if 2 * len(cast) > len(scores)
+        for dispute in _disputes(steps, cast, len(scores), case.rules)
     ]
+    return [_suspect(case.document.id, group, nearby, len(scores)) for group, nearby in _by_cause(disputes)]
 
 
 def _disputes(
@@ -77,33 +81,41 @@ def _disputes(
             yield _Dispute(steps, first.gold, first.pred, len(camp), systems - dissenting, whole_row)
 
 
-def _row_of(steps: tuple[Step, ...]) -> tuple[Step, ...]:
-    """The path of the innermost item that a value is in."""
-    return steps[: max((end for end, step in enumerate(steps, 1) if not isinstance(step, str)), default=None)]
+def _by_cause(disputes: list[_Dispute]) -> Iterator[tuple[list[_Dispute], int]]:
+    """The disputes of each cause, the clearest first, and how many there are in that field or table.
 
-
-def _by_cause(disputes: list[_Dispute]) -> list[list[_Dispute]]:
-    """A field's or a table's disputes, grouped: the same swap twice is one cause, and so are lost rows."""
-    groups: dict[object, list[_Dispute]] = {}
+    A cause is a table's lost or added rows, one row that is disputed in several cells, or one swap of values.
+    """
+    cells = Counter(each.row for each in disputes)
+    fields: dict[str, dict[object, list[_Dispute]]] = {}
     for each in sorted(disputes, key=lambda dispute: dispute.backing - dispute.against):
-        swap = each.gold is None if each.whole_row else (quoted(each.gold), quoted(each.answer))
-        groups.setdefault(swap, []).append(each)
-    if len(groups) > MOST_A_FIELD:
-        return [[each for group in groups.values() for each in group]]
-    return list(groups.values())
+        cause: object
+        if each.whole_row:
+            place, cause = each.row, each.gold is None
+        elif each.row and cells[each.row] > 1:
+            place, cause = each.row, each.row
+        else:
+            place, cause = each.steps, (quoted(each.gold), quoted(each.answer))
+        fields.setdefault(field_of(place), {}).setdefault(cause, []).append(each)
+    for causes in fields.values():
+        together = [each for group in causes.values() for each in group]
+        for group in [together] if len(causes) > MOST_A_FIELD else causes.values():
+            yield group, len(together)
 
 
-def _suspect(id: str, group: Sequence[_Dispute], in_field: int, systems: int) -> Suspect:
+def _suspect(id: str, group: Sequence[_Dispute], nearby: int, systems: int) -> Suspect:
     first = group[0]
     majority, steps = f"{first.against} of {systems} systems", first.steps
     if not first.whole_row:
         cause = f"Gold has {_said(first.gold)}, and {majority} give {_said(first.answer)}"
+        if others := [each for each in group[1:] if each.row == first.row and each.steps != first.steps]:
+            cause += f". They also dispute {some(format_path(each.steps) for each in others)}"
     elif first.gold is None:
-        steps, cause = _row_of(steps), f"{majority} give rows that gold lacks, with {_some(group)}"
+        steps, cause = first.row, f"{majority} give rows that gold lacks, with {_first_values(group)}"
     else:
-        steps, cause = _row_of(steps), f"{majority} leave out rows of gold, with {_some(group)}"
-    # A lead counts for more among more systems. Many disputes in one field point to a convention, not a slip.
-    weight = (first.against - first.backing) / (systems + 1) * _credence(first) / (1 + math.log10(in_field))
+        steps, cause = first.row, f"{majority} leave out rows of gold, with {_first_values(group)}"
+    # A lead counts for more among more systems. Many disputes together point to a convention, not a slip.
+    weight = (first.against - first.backing) / (systems + 1) * _credence(first) / (1 + math.log10(nearby))
     return Suspect(weight, Finding(id, "suspect_gold", cause, format_path(steps), len(group)))
 
 
@@ -111,7 +123,7 @@ def _said(value: Any) -> str:
     return "nothing" if value is None else quoted(value)
 
 
-def _some(group: Sequence[_Dispute]) -> str:
+def _first_values(group: Sequence[_Dispute]) -> str:
     """The first values of some rows that only one side has."""
     return ", ".join(quoted(each.answer if each.gold is None else each.gold, 40) for each in group[:4])
 

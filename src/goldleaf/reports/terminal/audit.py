@@ -21,7 +21,9 @@ def print_audit(audit: Audit, most: int) -> None:
         print_heading("Without reading", "answering with the other documents' commonest values")
         suites = ", ".join(f"{name} {percent(score)}" for name, score in audit.blind_suites.items())
         by_suite = f" ({suites})" if len(audit.blind_suites) > 1 else ""
-        console.print(safe(f"A system would score {percent(audit.blind_accuracy)}{by_suite}."))
+        console.print(
+            safe(f"A system would score {percent(audit.blind_accuracy)}{by_suite}."), soft_wrap=True
+        )
     console.print()
     errors, warnings = (
         sum(len(causes) for kind, causes in groups.items() if KINDS[kind].severity == severity)
