@@ -1,0 +1,183 @@
+"""Azure's Content Understanding API."""
+
+import hashlib
+import json
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from goldleaf.runs.adapter import Failure, FailureKind, Job, Reply, Task, Usage, option
+from goldleaf_vendors.common.documents import media_type
+from goldleaf_vendors.common.evidence import Evidence, box_around, cite, evidence
+from goldleaf_vendors.common.hosted import Hosted, job_failed, progress, status_of
+from goldleaf_vendors.common.http import Api, Response, id_in, segment, unbilled
+from goldleaf_vendors.common.replies import complaint, count, dig, listed, mapping, string
+from goldleaf_vendors.common.schema.rewrites import Rewrite, check_limits, closed_shape, count_fields
+from goldleaf_vendors.common.schema.shapes import Shape, cannot_take
+from goldleaf_vendors.common.schema.transforms import (
+    enums_as_prose,
+    legal_names,
+    one_type,
+    transformed,
+    wrap_nested_arrays,
+)
+
+ROOT = "/contentunderstanding"
+MAX_CATEGORIES, MAX_DESCRIPTION = 300, 1024
+SCALARS = (
+    "valueString",
+    "valueNumber",
+    "valueInteger",
+    "valueBoolean",
+    "valueDate",
+    "valueTime",
+    "valueJson",
+)
+NO_DEPLOYMENT = re.compile(r"deployment|defaults ?not ?set|defaults have not", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Azure(Hosted):
+    """Azure Content Understanding, with citations and confidence."""
+
+    keys = ("CONTENTUNDERSTANDING_KEY", "AZURE_CU_KEY")
+    url_variable = "CONTENTUNDERSTANDING_ENDPOINT"
+
+    model: str = option("gpt-4.1", "The completion model, which must be deployed in the resource.")
+    api_version: str = option("2025-11-01", "The API's version.")
+
+    def headers(self, key: str) -> dict[str, str]:
+        return {"ocp-apim-subscription-key": key}
+
+    def judge(self, response: Response) -> FailureKind | None:
+        return _account_fault(response.body) if response.status in (400, 404) else None
+
+    def ask(self, schema: dict[str, Any]) -> Rewrite:
+        shape = closed_shape(
+            schema, one_type, wrap_nested_arrays, legal_names(r"[^A-Za-z0-9._-]", longest=64)
+        )
+        if sum(len(part.enum) for part in shape.walk()) > MAX_CATEGORIES:
+            shape = transformed(shape, enums_as_prose)
+        check_limits(fields=(count_fields(shape), 1_000))
+        cut = sum(len(part.description) > MAX_DESCRIPTION for part in shape.walk())
+        notes = (f"Descriptions cut to Azure's {MAX_DESCRIPTION:,} characters: {cut}.",) if cut else ()
+        root = _field(shape)
+        about = {"description": root["description"]} if "description" in root else {}
+        return Rewrite({"fields": root["properties"], **about}, shape, notes)
+
+    def submit(self, task: Task) -> Job:
+        api = self.api(task)
+        with unbilled():
+            analyzer = self._ready_analyzer(api, task)
+        path = self._path(f"{analyzer}:analyzeBinary")
+        response = api.call("POST", path, task.document.read_bytes(), content_type=media_type(task.document))
+        return Job(_operation(response).rpartition("/")[2] or id_in(response, "id"))
+
+    def poll(self, task: Task, job: Job) -> Job | Reply:
+        body = self.api(task).call("GET", self._path(f"/analyzerResults/{segment(job.id)}")).body
+        return progress(job, body, ("succeeded", "failed", "canceled"))
+
+    def clean_up(self, task: Task, job: Job) -> None:
+        # The analyzer stays: other documents, and other runs, may be using it.
+        self.api(task).delete(self._path(f"/analyzerResults/{segment(job.id)}"))
+
+    def usage(self, body: dict[str, Any]) -> Usage:
+        usage, tokens = body.get("usage"), mapping(dig(body, "usage", "tokens"))
+        return Usage(
+            input_tokens=count(*(used for name, used in tokens.items() if name.endswith("-input"))),
+            output_tokens=count(*(used for name, used in tokens.items() if name.endswith("-output"))),
+            pages=count(*(dig(usage, f"documentPages{tier}") for tier in ("Minimal", "Basic", "Standard"))),
+            model=next((name.removesuffix("-output") for name in tokens if name.endswith("-output")), None),
+        )
+
+    def result(self, task: Task, body: dict[str, Any]) -> Any:
+        if status_of(body) != "succeeded":
+            raise job_failed(body, body.get("error"), kind=_account_fault(body) or FailureKind.FAILED)
+        content = dig(body, "result", "contents", 0)
+        pages = {count(dig(page, "pageNumber")): page for page in listed(dig(content, "pages"))}
+        return _value({"valueObject": dig(content, "fields")}, pages)
+
+    def _path(self, route: str) -> str:
+        return f"{ROOT}{route}?api-version={segment(self.api_version)}"
+
+    def _ready_analyzer(self, api: Api, task: Task) -> str:
+        """The route of the schema's analyzer. It is named by its content, so all its documents share it."""
+        definition = {
+            "baseAnalyzerId": "prebuilt-document",
+            "models": {"completion": self.model},
+            "config": {"returnDetails": True, "estimateFieldSourceAndConfidence": True},
+            "fieldSchema": task.sent_schema,
+        }
+        route = f"/analyzers/goldleaf_{hashlib.sha256(json.dumps(definition).encode()).hexdigest()[:32]}"
+        # A 409 says that it exists, and not that it is ready.
+        creation = _operation(api.call("PUT", self._path(route), definition, allow=(409,))).partition(ROOT)[2]
+        pause = 0.05
+        while True:
+            response = api.call("GET", self._path(creation or route), allow=(404,))
+            status = status_of(response.body)
+            if status == "succeeded" and creation:
+                creation = ""
+                continue
+            if status in ("ready", "succeeded"):
+                return route
+            if status in ("failed", "canceled"):
+                # Left in place, it would fail every later attempt too.
+                with suppress(Failure):
+                    api.delete(self._path(route))
+                if kind := _account_fault(response.body):
+                    raise Failure(kind, f"Azure could not make an analyzer: {complaint(response.body)}")
+                raise cannot_take(f"no analyzer could be made from it ({complaint(response.body)})")
+            if not status or api.seconds_left < pause:
+                raise Failure(
+                    FailureKind.BUSY, f"The analyzer is not ready: {status or complaint(response.body)}"
+                )
+            time.sleep(pause)
+            pause = min(2 * pause, 3)
+
+
+def _operation(response: Response) -> str:
+    """The operation's path. The header's host is ignored, so that the key goes nowhere else."""
+    return urlsplit(response.headers.get("operation-location", "")).path
+
+
+def _account_fault(body: Any) -> FailureKind | None:
+    return FailureKind.ACCOUNT if NO_DEPLOYMENT.search(complaint(body)) else None
+
+
+def _field(shape: Shape) -> dict[str, Any]:
+    """Azure's own schema language, which has no null, union or `required`."""
+    field: dict[str, Any] = {"type": shape.types[0]}
+    if shape.description:
+        field["description"] = shape.description[:MAX_DESCRIPTION]
+    if shape.properties:
+        field["properties"] = {name: _field(part) for name, part in shape.properties.items()}
+    elif shape.items:
+        field["items"] = _field(shape.items)
+    elif shape.enum:
+        field |= {"method": "classify", "enum": list(shape.enum)}
+    return field
+
+
+def _value(node: Any, pages: dict[int | None, Any]) -> Any:
+    if isinstance(fields := dig(node, "valueObject"), dict):
+        return {name: _value(part, pages) for name, part in fields.items()}
+    if isinstance(items := dig(node, "valueArray"), list):
+        return [_value(item, pages) for item in items]
+    value = next((node[key] for key in SCALARS if dig(node, key) is not None), None)
+    return cite(value, _evidence(node, pages))
+
+
+def _evidence(node: Any, pages: dict[int | None, Any]) -> Evidence:
+    source = re.match(
+        r"D\((\d{1,9})((?:,-?\d+(?:\.\d+)?){8})\)", string(dig(node, "source")).replace(" ", "")
+    )
+    if not source:
+        return evidence(confidence=dig(node, "confidence"))
+    number, corners = int(source[1]), [float(part) for part in source[2].split(",")[1:]]
+    box = box_around(
+        corners[0::2], corners[1::2], dig(pages.get(number), "width"), dig(pages.get(number), "height")
+    )
+    return evidence(confidence=dig(node, "confidence"), page=number, box=box)

@@ -1,0 +1,1 @@
+"""What the hosted vendors' adapters share."""

@@ -1,0 +1,108 @@
+"""A document in the forms that vendors take."""
+
+import base64
+import io
+import mimetypes
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.adapter import Failure, FailureKind
+
+if TYPE_CHECKING:
+    from goldleaf.datasets.pages import Page
+
+PDF, TIFF = "application/pdf", "image/tiff"
+DPI = 150
+
+# PDFium is not thread-safe, even across documents.
+_PDFIUM = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Attachment:
+    media_type: str
+    data: bytes
+
+    @property
+    def base64(self) -> str:
+        return base64.b64encode(self.data).decode()
+
+    @property
+    def url(self) -> str:
+        return f"data:{self.media_type};base64,{self.base64}"
+
+
+def media_type(document: Path) -> str:
+    return mimetypes.guess_type(f"document{document.suffix}")[0] or "application/octet-stream"
+
+
+def attachments(document: Path) -> list[Attachment]:
+    """The file itself. No model takes TIFF, so that becomes a PNG for each page."""
+    if media_type(document) == TIFF:
+        return page_images(document)
+    return [Attachment(media_type(document), document.read_bytes())]
+
+
+def one_attachment(document: Path) -> Attachment:
+    """The file itself, or for a TIFF, a PDF of its pages."""
+    if media_type(document) != TIFF:
+        return attachments(document)[0]
+    first, *rest = _pages(document, DPI)
+    pdf = io.BytesIO()
+    images = [page.image for page in rest]
+    first.image.save(pdf, "PDF", save_all=True, append_images=images, resolution=first.dpi, quality=95)
+    return Attachment(PDF, pdf.getvalue())
+
+
+def page_images(document: Path, dpi: int = DPI) -> list[Attachment]:
+    """A PNG for each page of a PDF or a TIFF. Any other image is sent as it is."""
+    if media_type(document) not in (PDF, TIFF):
+        return attachments(document)
+    images = []
+    for page in _pages(document, dpi):
+        png = io.BytesIO()
+        page.image.save(png, "PNG")
+        images.append(Attachment("image/png", png.getvalue()))
+    return images
+
+
+def page_texts(document: Path) -> list[str]:
+    """The text layer. A scan or an image has none, and is UNSUPPORTED."""
+    import pypdfium2
+
+    texts = []
+    if media_type(document) == PDF:
+        with _reading(document), pypdfium2.PdfDocument(document) as pdf:
+            texts = [page.get_textpage().get_text_range().replace("\r\n", "\n") for page in pdf]
+    if not "".join(texts).strip():
+        raise Failure(FailureKind.UNSUPPORTED, f"{document.name} has no text layer. Set document=images.")
+    return texts
+
+
+def _pages(document: Path, dpi: int) -> Iterator["Page"]:
+    from goldleaf.datasets.pages import drawable_pages, render_page
+
+    with _reading(document):
+        pages = drawable_pages(document)
+    for index in range(pages):
+        with _reading(document):
+            page = render_page(document, index, dpi)
+        yield page
+
+
+@contextmanager
+def _reading(document: Path) -> Iterator[None]:
+    from pypdfium2 import PdfiumError
+
+    try:
+        with _PDFIUM:
+            yield
+    except (GoldleafError, PdfiumError) as error:
+        raise Failure(
+            FailureKind.UNSUPPORTED, f"{document.name} cannot be sent in this form: {error}"
+        ) from None

@@ -1,0 +1,201 @@
+"""HTTP for every hosted vendor, and the one policy on what each status means. Nothing here resends."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urljoin, urlsplit
+
+from goldleaf.errors import require
+from goldleaf.runs.adapter import Failure, FailureKind
+from goldleaf_vendors.common.documents import media_type
+from goldleaf_vendors.common.replies import complaint, dig, malformed
+
+CONNECT_SECONDS = 30.0
+# A poll that hangs is given up early and sent again. A submit waits for as long as the deadline allows.
+POLL_SECONDS = 120.0
+
+
+@dataclass(frozen=True)
+class Response:
+    method: str
+    path: str
+    status: int
+    headers: Mapping[str, str]
+    body: Any
+    """JSON, or the text of a body that is not JSON."""
+
+    def mentions(self, pattern: str) -> bool:
+        """Whether the vendor's message matches, in any case."""
+        return re.search(pattern, complaint(self.body), re.IGNORECASE) is not None
+
+    @property
+    def retry_after(self) -> float | None:
+        """Seconds to wait, from a header (seconds or a date) or from the body of a Google error."""
+        delay = re.search(r"'retryDelay': '([\d.]+)s'", str(dig(self.body, "error", "details")))
+        asked = self.headers.get("retry-after", delay[1] if delay else "").strip()
+        if re.fullmatch(r"\d+(\.\d+)?", asked):
+            return float(asked)
+        try:
+            return max(0.0, parsedate_to_datetime(asked).timestamp() - time.time())
+        except (ValueError, OverflowError):
+            return None
+
+
+def kind_of_status(status: int, method: str) -> FailureKind:
+    if status in (401, 402, 403) or _misdirected(status, method):
+        return FailureKind.ACCOUNT
+    if status == 429:
+        return FailureKind.BUSY
+    if status == 408 or status >= 500:
+        return FailureKind.UNCERTAIN
+    return FailureKind.UNSUPPORTED if status in (413, 415, 422, 442) else FailureKind.FAILED
+
+
+def _misdirected(status: int, method: str) -> bool:
+    """A wrong address or model is the user's to fix, so it stops the run like a bad key."""
+    return 300 <= status < 400 or status == 407 or (status in (404, 405) and method != "GET")
+
+
+def segment(name: str) -> str:
+    """A vendor's id as one segment of a path."""
+    return quote(name, safe="")
+
+
+def id_in(response: Response, name: str) -> str:
+    found = dig(response.body, name)
+    if not isinstance(found, str | int) or found == "":
+        raise malformed(f"to {response.method} {response.path} has no {name}: {complaint(response.body)}")
+    return str(found)
+
+
+@contextmanager
+def unbilled() -> Iterator[None]:
+    """Around steps that cost nothing, such as an upload, and so may always be sent again."""
+    try:
+        yield
+    except Failure as failure:
+        if failure.kind is FailureKind.UNCERTAIN:
+            raise Failure(FailureKind.BUSY, failure.message, failure.retry_after) from None
+        raise
+
+
+@dataclass(frozen=True)
+class Api:
+    """One vendor, until one deadline. The key goes to `base_url` alone, and never over a redirect."""
+
+    base_url: str
+    headers: dict[str, str] = field(repr=False)
+    deadline: float
+    judge: Callable[[Response], FailureKind | None]
+    """The vendor's exceptions to `kind_of_status`."""
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def call(
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        *,
+        allow: Container[int] = (),
+        content_type: str = "application/json",
+        **request: Any,
+    ) -> Response:
+        """Send JSON or bytes once. Any status but 2xx and those allowed raises a Failure."""
+        headers = dict(self.headers)
+        if body is not None:
+            headers["content-type"] = content_type
+            request["content"] = body if isinstance(body, bytes) else json.dumps(body).encode()
+        response = self._send(method, self.base_url + path, headers=headers, **request)
+        if not (200 <= response.status < 300 or response.status in allow):
+            raise self.failure(response)
+        return response
+
+    def post_file(self, path: str, document: Path, **form: str) -> Response:
+        file = (document.name.encode(errors="replace").decode(), document.read_bytes(), media_type(document))
+        return self.call("POST", path, files={"file": file}, data=form)
+
+    def download(self, url: str) -> Any:
+        """Fetch a signed result URL, without the key."""
+        response = self._send("GET", urljoin(self.base_url + "/", url), follow_redirects=True)
+        if response.status < 300 and isinstance(response.body, dict | list):
+            return response.body
+        # The store's 403 is no verdict on the key, and polling again gives a newly signed URL.
+        kind = FailureKind.MALFORMED if response.status < 300 else FailureKind.UNCERTAIN
+        raise Failure(
+            kind, f"The result's download gave HTTP {response.status} and no JSON.", response.retry_after
+        )
+
+    def delete(self, *paths: str) -> None:
+        """Try every deletion, then raise the first Failure, if any. What is already gone is no failure."""
+        failures = []
+        for path in paths:
+            try:
+                self.call("DELETE", path, allow=(404, 410))
+            except Failure as failure:
+                failures.append(failure)
+        if failures:
+            raise failures[0]
+
+    @contextmanager
+    def deleting_on_refusal(self, path: str) -> Iterator[None]:
+        """Delete an upload if the job that would have used it surely did not start."""
+        try:
+            yield
+        except Failure as failure:
+            if failure.kind not in (FailureKind.UNCERTAIN, FailureKind.MALFORMED):
+                with suppress(Failure):
+                    self.delete(path)
+            raise
+
+    def failure(self, response: Response) -> Failure:
+        kind = self.judge(response) or kind_of_status(response.status, response.method)
+        message = f"{response.method} {response.path} gave HTTP {response.status}: {complaint(response.body)}"
+        if _misdirected(response.status, response.method):
+            message += f". Check the model, if any, and base_url ({self.base_url})"
+        return Failure(kind, message, response.retry_after)
+
+    def _send(self, method: str, url: str, **request: Any) -> Response:
+        httpx = require("httpx", "vendors")
+        # A signed URL's query is a secret, so messages name the host and path alone.
+        host, path = urlsplit(url).hostname, urlsplit(url).path
+        seconds = max(min(self.seconds_left, POLL_SECONDS) if method != "POST" else self.seconds_left, 0.001)
+        timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
+        content = bytearray()
+        try:
+            # A connection is never reused: a stale one would fail as if the request might have landed.
+            with (
+                httpx.Client(verify=_certificates(), timeout=timeout) as client,
+                client.stream(method, url, **request) as reply,
+            ):
+                for chunk in reply.iter_bytes():
+                    content += chunk
+                    if self.seconds_left < 0:
+                        raise httpx.ReadTimeout("the deadline passed")
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            raise Failure(FailureKind.BUSY, f"Could not connect to {host}: {error}") from None
+        except (httpx.UnsupportedProtocol, httpx.InvalidURL):
+            raise malformed("names an address that cannot be fetched") from None
+        except httpx.HTTPError as error:
+            reason = f"{type(error).__name__}: {error}"
+            raise Failure(FailureKind.UNCERTAIN, f"{method} {path} got no whole reply ({reason})") from None
+        try:
+            body = json.loads(content)
+        except (ValueError, RecursionError):
+            body = content.decode(errors="replace")
+        return Response(method, path, reply.status_code, reply.headers, body)
+
+
+@cache
+def _certificates() -> Any:
+    """Loading them takes far longer than making a client."""
+    return require("httpx", "vendors").create_ssl_context()

@@ -1,0 +1,104 @@
+"""Reading a vendor's JSON, in which any part may be missing or of the wrong type."""
+
+import json
+import re
+from typing import Any
+
+from goldleaf.runs.adapter import Failure, FailureKind
+
+_LONGEST_MESSAGE = 400
+_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_OPENING, _BRACKET = re.compile(r"[{\[]"), re.compile(r"[][{}]")
+_FENCED_JSON = re.compile(r"^[ \t]*```[a-zA-Z]*\s*(?=[{\[])", re.MULTILINE)
+
+
+def dig(value: Any, *steps: str | int) -> Any:
+    """What lies at the end of the steps, or None."""
+    for step in steps:
+        if isinstance(step, int):
+            value = value[step] if isinstance(value, list) and step < len(value) else None
+        else:
+            value = value.get(step) if isinstance(value, dict) else None
+    return value
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def string(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def number(value: Any) -> float | None:
+    """A finite number of ordinary size, or None."""
+    return (
+        value
+        if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e18
+        else None
+    )
+
+
+def first_number(*values: Any) -> float | None:
+    return next((value for value in values if number(value) is not None), None)
+
+
+def count(*values: Any) -> int | None:
+    """The sum of those values that are counts, or None if none is."""
+    counts = [int(value) for value in values if number(value) is not None and value >= 0]
+    return sum(counts) if counts else None
+
+
+def complaint(body: Any) -> str:
+    """What an error body says, in one short line. Some echo the whole document, which is left out."""
+    text = " ".join(": ".join(dict.fromkeys(_complaints(body))).split()) or "no reason was given"
+    # The cut falls between words, so that an echoed key stays whole for the runner to find and hide.
+    return text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE].rpartition(" ")[0] + " ..."
+
+
+def _complaints(body: Any) -> list[str]:
+    if isinstance(body, list):
+        return [text for item in body[:3] for text in _complaints(item)]
+    if isinstance(body, dict):
+        keys = ("code", "name", "reason", "message", "msg", "detail", "error", "innererror")
+        return [text for key in keys for text in _complaints(body.get(key))]
+    return [re.sub(r"[\w+/=-]{200,}", "...", body)] if isinstance(body, str) and body else []
+
+
+def malformed(problem: str) -> Failure:
+    return Failure(FailureKind.MALFORMED, f"The reply {problem}.")
+
+
+def parse_answer(text: Any, *, unfinished: FailureKind = FailureKind.MALFORMED) -> Any:
+    """The JSON in a model's text, which may come after its thoughts, in a code fence, or among prose.
+
+    JSON that stops short raises a Failure of the kind `unfinished`. No part of it is salvaged.
+    """
+    if isinstance(text, dict | list):
+        return text
+    text = _THOUGHTS.sub("", string(text)).strip()
+    fence = None if text.startswith(("{", "[")) else _FENCED_JSON.search(text)
+    opening = _OPENING.search(text, fence.end() if fence else 0)
+    try:
+        value, end = json.JSONDecoder(strict=False).raw_decode(text, opening.start() if opening else 0)
+    except json.JSONDecodeError as error:
+        # The decoder points at the start of a string or a word that the text ends inside.
+        if opening and (
+            error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.+\\-]{0,6}", text[error.pos :])
+        ):
+            raise Failure(
+                unfinished, f"The answer's JSON stops short, after {len(text):,} characters."
+            ) from None
+        raise malformed(
+            f"holds no valid JSON ({error}): {complaint(text)}" if text else "holds no answer"
+        ) from None
+    except ValueError as error:
+        raise malformed(f"holds JSON that cannot be read: {error}") from None
+    rest = text[end:]
+    if rest and (not opening or (_FENCED_JSON if fence else _BRACKET).search(rest)):
+        raise malformed(f"does not hold one JSON value: {complaint(text)}")
+    return value

@@ -1,0 +1,123 @@
+"""Datalab's extraction API."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from goldleaf.runs.adapter import FailureKind, Job, Reply, Task, Usage, option
+from goldleaf_vendors.common.evidence import Evidence, box_around, cite, evidence
+from goldleaf_vendors.common.hosted import Hosted, job_failed, progress, status_of
+from goldleaf_vendors.common.http import Response, id_in, segment
+from goldleaf_vendors.common.replies import count, dig, first_number, listed, parse_answer, string
+from goldleaf_vendors.common.schema.rewrites import Rewrite, closed_shape, json_schema
+from goldleaf_vendors.common.schema.transforms import nulls_as_optional, one_type
+
+SIDECARS = ("citations", "meta", "score")
+
+
+@dataclass(frozen=True)
+class Datalab(Hosted):
+    """Datalab extraction, with the page and block of each value."""
+
+    keys = ("DATALAB_API_KEY",)
+    default_url = "https://www.datalab.to"
+    url_variable = "DATALAB_HOST"
+
+    mode: Literal["fast", "balanced", "accurate"] = option("balanced", "The extraction tier.")
+
+    def headers(self, key: str) -> dict[str, str]:
+        return {"x-api-key": key}
+
+    def judge(self, response: Response) -> FailureKind | None:
+        # On a poll, this 429 means that the job was thrown away. Waiting would not bring it back.
+        dead = (
+            response.method == "GET"
+            and response.status == 429
+            and response.mentions("Page rate limit exceeded")
+        )
+        return FailureKind.FAILED if dead else None
+
+    def ask(self, schema: dict[str, Any]) -> Rewrite:
+        shape = closed_shape(schema, one_type, nulls_as_optional)
+        return Rewrite(json_schema(shape), shape)
+
+    def submit(self, task: Task) -> Job | Reply:
+        response = self.api(task).post_file(
+            "/api/v1/extract",
+            task.document,
+            page_schema=json.dumps(task.sent_schema),
+            extraction_mode=self.mode,
+            output_format="json",
+            skip_cache="True",
+        )
+        if dig(response.body, "success") is False:
+            return Reply(response.body)
+        return Job(id_in(response, "request_id"))
+
+    def poll(self, task: Task, job: Job) -> Job | Reply:
+        api = self.api(task)
+
+        def fetch() -> Any:
+            return api.call("GET", f"/api/v1/extract/{segment(job.id)}").body
+
+        body = fetch()
+        if dig(body, "success") is False and status_of(body) != "processing":
+            return Reply(body)
+        if status_of(body) == "complete":
+            if (url := string(body.get("result_url"))) and isinstance(stored := api.download(url), dict):
+                body = stored | {name: part for name, part in body.items() if part is not None}
+            body = self.with_late_cost(api, fetch, body)
+        return progress(job, body, ("complete", "error", "failed"))
+
+    def clean_up(self, task: Task, job: Job) -> None:
+        self.api(task).delete(f"/api/v1/results/{segment(job.id)}")
+
+    def usage(self, body: dict[str, Any]) -> Usage:
+        cents = first_number(dig(body, "cost_breakdown", "final_cost_cents"), body.get("total_cost"))
+        return Usage(
+            cost=cents,
+            cost_unit=None if cents is None else "US cents",
+            pages=count(body.get("page_count")),
+            model=string(body.get("extraction_mode")) or None,
+        )
+
+    def result(self, task: Task, body: dict[str, Any]) -> Any:
+        if status_of(body) != "complete" or body.get("success") is False:
+            raise job_failed(body, body.get("error"))
+        answer = parse_answer(body.get("extraction_schema_json"), unfinished=FailureKind.CUT_OFF)
+        return _without_sidecars(answer, task.sent_schema, dict(_blocks(body.get("json"))))
+
+
+def _without_sidecars(value: Any, schema: Any, blocks: dict[str, Evidence]) -> Any:
+    """Turn `X_citations` into evidence, and drop it and its like. A declared `credit_score` is no sidecar."""
+    if isinstance(value, list):
+        return [_without_sidecars(item, dig(schema, "items"), blocks) for item in value]
+    if not isinstance(value, dict):
+        return value
+    declared = dig(schema, "properties") or {}
+    sidecars = {f"{name}_{suffix}" for name in (*declared, *value) for suffix in SIDECARS} - declared.keys()
+    fields = {}
+    for name, item in value.items():
+        if name not in sidecars:
+            cited = listed(value.get(f"{name}_citations")) if f"{name}_citations" in sidecars else []
+            found = next((blocks[block] for block in cited if string(block) in blocks), {})
+            fields[name] = cite(_without_sidecars(item, declared.get(name), blocks), found)
+    return fields
+
+
+def _blocks(tree: Any) -> list[tuple[str, Evidence]]:
+    """Where each block of the parse is, by its id."""
+    found = []
+    for number, page in enumerate(listed(dig(tree, "children") or tree), 1):
+        width, height = dig(page, "bbox", 2), dig(page, "bbox", 3)
+        # An id such as /page/0/Text/3 counts pages from 0, and stays right if a page is left out.
+        index = dig(string(dig(page, "id")).split("/"), 2) or ""
+        page_number = int(index) + 1 if index.isdecimal() else number
+        pending = [page]
+        while pending:
+            block = pending.pop()
+            edges = listed(dig(block, "bbox"))
+            box = box_around(edges[0::2], edges[1::2], width, height)
+            found.append((string(dig(block, "id")), evidence(page=page_number, box=box)))
+            pending += listed(dig(block, "children"))
+    return [(name, place) for name, place in found if name]

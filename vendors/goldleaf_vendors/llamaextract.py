@@ -1,0 +1,122 @@
+"""LlamaIndex's extraction API."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from goldleaf.runs.adapter import Job, Reply, Task, Usage, option
+from goldleaf_vendors.common.evidence import Evidence, box_from_corner, cite, evidence
+from goldleaf_vendors.common.hosted import Hosted, job_failed, progress, status_of
+from goldleaf_vendors.common.http import id_in, segment, unbilled
+from goldleaf_vendors.common.replies import count, dig, number, string
+from goldleaf_vendors.common.schema.rewrites import (
+    Rewrite,
+    check_limits,
+    closed_shape,
+    count_characters,
+    count_fields,
+    json_schema,
+)
+
+FILES, JOBS = "/api/v1/beta/files", "/api/v2/extract"
+# A block that is not asked for comes back null.
+EXPAND = [("expand", block) for block in ("usage", "metadata", "extract_metadata")]
+
+
+@dataclass(frozen=True)
+class LlamaExtract(Hosted):
+    """LlamaExtract, with citations and confidence."""
+
+    keys = ("LLAMA_CLOUD_API_KEY", "LLAMA_PARSE_API_KEY")
+    default_url = "https://api.cloud.llamaindex.ai"
+    url_variable = "LLAMA_CLOUD_BASE_URL"
+
+    tier: str = option("agentic_plus", "cost_effective, agentic, agentic_plus or turbo.")
+    version: str = option("", "The tier's version. By default, the latest.")
+    citations: bool = option(True, "Ask for each value's page, box and confidence.")
+    project: str = option("", "The project's id. By default, the key's own.")
+
+    def ask(self, schema: dict[str, Any]) -> Rewrite:
+        shape = closed_shape(schema)
+        check_limits(
+            levels_of_objects=(shape.depth(), 7),
+            fields=(count_fields(shape), 5_000),
+            characters_of_names_and_enums=(count_characters(shape), 120_000),
+        )
+        return Rewrite(json_schema(shape), shape)
+
+    def submit(self, task: Task) -> Job:
+        api = self.api(task)
+        with unbilled():
+            file_id = id_in(api.post_file(self._path(FILES), task.document, purpose="extract"), "id")
+        configuration = {
+            "data_schema": task.sent_schema,
+            "tier": self.tier,
+            "disable_cache": True,
+            "cite_sources": self.citations,
+            "confidence_scores": self.citations,
+        }
+        if self.version:
+            configuration["version"] = self.version
+        with api.deleting_on_refusal(self._path(FILES, file_id)):
+            job = api.call("POST", self._path(JOBS), {"file_input": file_id, "configuration": configuration})
+        return Job(id_in(job, "id"), {"file_id": file_id})
+
+    def poll(self, task: Task, job: Job) -> Job | Reply:
+        api = self.api(task)
+
+        def fetch() -> Any:
+            return api.call("GET", self._path(JOBS, job.id, EXPAND)).body
+
+        body = fetch()
+        if status_of(body) == "completed":
+            body = self.with_late_cost(api, fetch, body)
+        return progress(job, body, ("completed", "failed", "cancelled"))
+
+    def clean_up(self, task: Task, job: Job) -> None:
+        self.api(task).delete(self._path(JOBS, job.id), self._path(FILES, job.state["file_id"]))
+
+    def usage(self, body: dict[str, Any]) -> Usage:
+        credits = number(dig(body, "usage", "credits"))
+        return Usage(
+            cost=credits,
+            cost_unit=None if credits is None else "credits",
+            pages=count(dig(body, "metadata", "usage", "num_pages_extracted")),
+            model=string(dig(body, "configuration", "tier")) or None,
+        )
+
+    def result(self, task: Task, body: dict[str, Any]) -> Any:
+        if status_of(body) != "completed":
+            raise job_failed(body, body.get("error_message"))
+        return _cited(
+            body.get("extract_result"), dig(body, "extract_metadata", "field_metadata", "document_metadata")
+        )
+
+    def _path(self, route: str, name: str = "", query: Sequence[tuple[str, str]] = ()) -> str:
+        path = f"{route}/{segment(name)}" if name else route
+        query = [*query, ("project_id", self.project)] if self.project else query
+        return f"{path}?{urlencode(query)}" if query else path
+
+
+def _cited(value: Any, mirror: Any) -> Any:
+    """The metadata mirrors the data, so the data says where the leaves are, whatever fields are named."""
+    if mirror is None:
+        return value
+    if isinstance(value, dict):
+        return {name: _cited(item, dig(mirror, name)) for name, item in value.items()}
+    if isinstance(value, list) and isinstance(mirror, list):
+        return [_cited(item, dig(mirror, index)) for index, item in enumerate(value)]
+    return cite(value, _evidence(mirror))
+
+
+def _evidence(entry: Any) -> Evidence:
+    citations = dig(entry, "citation") or dig(entry, "citations")
+    citation = dig(citations, 0) or citations
+    box, page = dig(citation, "bounding_boxes", 0), dig(citation, "page_dimensions")
+    return evidence(
+        confidence=dig(entry, "confidence"),
+        page=dig(citation, "page"),
+        box=box_from_corner(box, "xywh", dig(page, "width"), dig(page, "height")),
+        text=dig(citation, "matching_text"),
+    )

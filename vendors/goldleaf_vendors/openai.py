@@ -1,0 +1,194 @@
+"""OpenAI's API, and any endpoint that speaks it."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from goldleaf.errors import GoldleafError
+from goldleaf.runs.adapter import Failure, FailureKind, Job, Reply, Task, Usage, option
+from goldleaf_vendors.common.documents import DPI, PDF, Attachment, attachments, page_images, page_texts
+from goldleaf_vendors.common.hosted import progress, status_of
+from goldleaf_vendors.common.http import Response, id_in, segment
+from goldleaf_vendors.common.llm import LanguageModel, prompt, stopped
+from goldleaf_vendors.common.replies import count, dig, first_number, listed, number, parse_answer, string
+from goldleaf_vendors.common.schema.rewrites import (
+    Rewrite,
+    as_given,
+    check_limits,
+    closed_shape,
+    count_characters,
+    count_fields,
+    json_schema,
+)
+from goldleaf_vendors.common.schema.transforms import optional_as_nulls
+
+KINDS = {
+    "insufficient_quota": FailureKind.ACCOUNT,
+    "model_not_found": FailureKind.ACCOUNT,
+    "unsupported_parameter": FailureKind.ACCOUNT,
+    "unsupported_value": FailureKind.ACCOUNT,
+    "context_length_exceeded": FailureKind.UNSUPPORTED,
+    "exceed_context_size_error": FailureKind.UNSUPPORTED,
+    "content_filter": FailureKind.REFUSED,
+}
+STOPS = {
+    "length": FailureKind.CUT_OFF,
+    "max_output_tokens": FailureKind.CUT_OFF,
+    "content_filter": FailureKind.REFUSED,
+    "error": FailureKind.FAILED,
+}
+FINISHED = ("completed", "incomplete", "failed", "cancelled")
+
+
+@dataclass(frozen=True)
+class OpenAI(LanguageModel):
+    """OpenAI, or any compatible endpoint: OpenRouter, vLLM, llama.cpp."""
+
+    keys = ("OPENAI_API_KEY", "OPENROUTER_API_KEY")
+    default_url = "https://api.openai.com/v1"
+    url_variable = "OPENAI_BASE_URL"
+
+    model: str = option("gpt-5.6-sol", "The model's name.")
+    route: Literal["chat", "responses", "background"] = option(
+        "chat", "Which API to call. background is Responses as a job, which a resumed run can poll."
+    )
+    document: Literal["pdf", "images", "text"] = option(
+        "pdf", "Send the file itself, images of its pages, or its text layer."
+    )
+    dpi: int = option(DPI, "The resolution of page images.")
+    strict: bool = option(False, "Use strict structured outputs.")
+    pdf_engine: str = option("native", "On OpenRouter, what reads a PDF. native is the model itself.")
+
+    def check(self) -> None:
+        super().check()
+        if not 30 <= self.dpi <= 600:
+            raise GoldleafError(f"dpi is {self.dpi}. Set it between 30 and 600.")
+
+    def key_variables(self) -> tuple[str, ...]:
+        return ("OPENROUTER_API_KEY",) if self._is_at("openrouter.ai") else ("OPENAI_API_KEY",)
+
+    def needs_key(self) -> bool:
+        return self._is_at("openai.com") or self._is_at("openrouter.ai")
+
+    def judge(self, response: Response) -> FailureKind | None:
+        if self.document == "pdf" and response.mentions(r"unsupported content\[\]\.type"):
+            raise Failure(
+                FailureKind.ACCOUNT,
+                f"{self.base_url} takes no PDF. Pass --set document=text, or document=images.",
+            )
+        return _kind_of_error(dig(response.body, "error"))
+
+    def enforceable(self, schema: dict[str, Any]) -> Rewrite:
+        if not self.strict:
+            return as_given(schema)
+        shape = closed_shape(schema, optional_as_nulls)
+        check_limits(
+            levels_of_objects=(shape.depth(), 10),
+            fields=(count_fields(shape), 5_000),
+            enum_values=(sum(len(part.enum) for part in shape.walk()), 1_000),
+            characters_of_names_and_enums=(count_characters(shape), 120_000),
+        )
+        return Rewrite(json_schema(shape, closed=True), shape)
+
+    def submit(self, task: Task) -> Job | Reply:
+        api = self.api(task)
+        schema = {"name": "extraction", "schema": task.sent_schema, "strict": self.strict}
+        build, path = (
+            (self._chat, "/chat/completions") if self.route == "chat" else (self._responses, "/responses")
+        )
+        request = build(task, schema if self.is_enforced(task) else None)
+        # A background job must be stored to be polled. It is deleted once it has been read.
+        request |= {"model": self.model, "temperature": self.temperature, "store": self.route == "background"}
+        response = api.call("POST", path, self.with_extra(request))
+        # OpenRouter reports some errors in a 200, with the real status as the code.
+        if (status := dig(response.body, "error", "code")) in (401, 402, 429):
+            raise api.failure(replace(response, status=status))
+        if self.route == "background" and status_of(response.body):
+            return Job(id_in(response, "id"))
+        return Reply(response.body)
+
+    def poll(self, task: Task, job: Job) -> Job | Reply:
+        return progress(job, self.api(task).call("GET", f"/responses/{segment(job.id)}").body, FINISHED)
+
+    def clean_up(self, task: Task, job: Job) -> None:
+        self.api(task).delete(f"/responses/{segment(job.id)}")
+
+    def usage(self, body: dict[str, Any]) -> Usage:
+        usage = body.get("usage")
+        return self.priced(
+            count(first_number(dig(usage, "prompt_tokens"), dig(usage, "input_tokens"))),
+            count(first_number(dig(usage, "completion_tokens"), dig(usage, "output_tokens"))),
+            body.get("model"),
+            cost=number(dig(usage, "cost")),
+        )
+
+    def result(self, task: Task, body: dict[str, Any]) -> Any:
+        choice = dig(body, "choices", 0)
+        if error := body.get("error") or dig(choice, "error"):
+            raise stopped(_kind_of_error(error) or FailureKind.FAILED, error)
+        if self.route == "chat":
+            content, reason = dig(choice, "message", "content"), string(dig(choice, "finish_reason"))
+            parts = [*listed(content), {"text": content, "refusal": dig(choice, "message", "refusal")}]
+        else:
+            messages = [item for item in listed(body.get("output")) if dig(item, "type") != "reasoning"]
+            parts = [part for message in messages for part in listed(dig(message, "content"))]
+            reason = string(dig(body, "incomplete_details", "reason"))
+        if refusal := "".join(string(dig(part, "refusal")) for part in parts):
+            raise stopped(FailureKind.REFUSED, refusal)
+        if reason in STOPS or status_of(body) in FINISHED[1:]:
+            raise stopped(STOPS.get(reason, FailureKind.FAILED), reason or status_of(body))
+        return parse_answer("".join(string(dig(part, "text")) for part in parts))
+
+    def _is_at(self, domain: str) -> bool:
+        return f".{urlsplit(self.base_url).hostname}".endswith(f".{domain}")
+
+    def _inputs(self, task: Task) -> tuple[list[Attachment], str]:
+        if self.document == "text":
+            pages = "\n\n".join(f"Page {n}:\n{text}" for n, text in enumerate(page_texts(task.document), 1))
+            return [], f"<document>\n{pages}\n</document>\n\n{prompt(task)}"
+        files = attachments(task.document) if self.document == "pdf" else page_images(task.document, self.dpi)
+        return files, prompt(task)
+
+    def _chat(self, task: Task, schema: dict[str, Any] | None) -> dict[str, Any]:
+        files, text = self._inputs(task)
+        parts = [
+            {"type": "file", "file": {"filename": task.document.name, "file_data": file.url}}
+            if file.media_type == PDF
+            else {"type": "image_url", "image_url": {"url": file.url}}
+            for file in files
+        ]
+        request: dict[str, Any] = {
+            "messages": [
+                {"role": "user", "content": [*parts, {"type": "text", "text": text}] if parts else text}
+            ],
+            "response_format": schema and {"type": "json_schema", "json_schema": schema},
+            "max_completion_tokens": self.max_output_tokens,
+        }
+        if self._is_at("openrouter.ai"):
+            request |= {
+                "usage": {"include": True},
+                "plugins": [{"id": "file-parser", "pdf": {"engine": self.pdf_engine}}],
+            }
+        return request
+
+    def _responses(self, task: Task, schema: dict[str, Any] | None) -> dict[str, Any]:
+        files, text = self._inputs(task)
+        parts = [
+            {"type": "input_file", "filename": task.document.name, "file_data": file.url}
+            if file.media_type == PDF
+            else {"type": "input_image", "image_url": file.url, "detail": "auto"}
+            for file in files
+        ]
+        return {
+            "input": [{"role": "user", "content": [*parts, {"type": "input_text", "text": text}]}],
+            "text": schema and {"format": {"type": "json_schema", **schema}},
+            "max_output_tokens": self.max_output_tokens,
+            "background": self.route == "background" or None,
+        }
+
+
+def _kind_of_error(error: Any) -> FailureKind | None:
+    # OpenRouter's moderation answers 403, which would otherwise be taken for a bad key.
+    if dig(error, "metadata", "flagged_input"):
+        return FailureKind.REFUSED
+    return KINDS.get(string(dig(error, "code"))) or KINDS.get(string(dig(error, "type")))
