@@ -87,9 +87,10 @@ def _scanned(line: Line, text: str) -> Scanned:
     return Scanned(line, str(id), record, None)
 
 
-def not_json_lines(path: str, fault: str) -> GoldleafError:
+def not_json_lines(path: str) -> GoldleafError:
     """The error for a file in which no line has an id."""
     return GoldleafError(
-        f"{fault} A file of many documents must be JSON Lines: one object a line, each with an id. "
-        f"If {Path(path).name} is a single document, name its folder, or use `goldleaf score`."
+        f'No line of {path} is an object with an id, such as {{"id": "invoice-7", ...}}. A file of many '
+        "documents must be JSON Lines, not one array or object. If it is a single document, name its "
+        "folder, or use `goldleaf score`."
     )

@@ -159,5 +159,5 @@ def _open_lines(path: str, name: str) -> PredictionSource:
             answer = Held({"error": record["error"]}, str(line))
         found.append((as_id(id), answer))
     if faults and not found:
-        raise not_json_lines(path, faults[0])
+        raise not_json_lines(path)
     return _Listed(name, found, faults)

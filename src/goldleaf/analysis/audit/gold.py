@@ -14,8 +14,8 @@ from goldleaf.scoring.schema import Place
 from goldleaf.scoring.values.date_order import document_order
 from goldleaf.scoring.values.dates import LONGEST_DATE, DateForm, is_ambiguous
 from goldleaf.scoring.values.folding import fold_lines
+from goldleaf.scoring.values.forms import typed_groups
 from goldleaf.scoring.values.keys import Values
-from goldleaf.scoring.values.standard import typed_groups
 from goldleaf.scoring.verdicts import Column
 
 _NUMERIC_DATE = re.compile(r"\d ?([-/.]) ?\d\d? ?\1 ?\d\d")

@@ -71,7 +71,7 @@ def read_lines(tree: Tree, paths: Sequence[str]) -> list[Document]:
         except GoldleafError as error:
             faults.append(str(error))
     if faults and not any_id:
-        raise not_json_lines(paths[0], faults[0])
+        raise not_json_lines(paths[0])
     refuse_all(some(paths), faults)
     return documents
 
