@@ -130,13 +130,17 @@ def fields_of(loaded: Loaded) -> list[str]:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Parsed JSON has no cycles, yet the garbage collector would walk all of it, again and again."""
+    """Parsed JSON has no cycles, yet the garbage collector would walk all of it, again and again.
+
+    What was made meanwhile is collected once at the end, in case a few objects in a cycle hold large arrays.
+    """
     enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
         if enabled:
+            gc.collect(0)
             gc.enable()
 
 
