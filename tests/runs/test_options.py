@@ -82,5 +82,5 @@ def test_every_built_in_vendor_loads_and_describes_itself():
 
 
 def test_an_unknown_vendor_is_refused_with_a_near_name():
-    with pytest.raises(GoldleafError, match="Did you mean .?reducto"):
+    with pytest.raises(GoldleafError, match=r"Did you mean .?reducto"):
         load_adapter("reductor")

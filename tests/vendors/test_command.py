@@ -110,3 +110,4 @@ def test_secrets_that_the_program_echoes_are_not_kept(tmp_path, monkeypatch):
     everything = all_text(tmp_path / "run") + json.dumps(grade.to_dict())
     assert "[hidden DB_PASSWORD]" in grade.per_document[0].error
     assert [secret for secret in ("1a2b3c4d5e", "hunter2", "9z8y7x6w") if secret in everything] == []
+    assert goldleaf.run("command", None, tmp_path / "run", reread=True).to_dict() == grade.to_dict()

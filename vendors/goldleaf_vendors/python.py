@@ -53,11 +53,11 @@ class Python(Adapter):
         if str(home) not in sys.path:
             sys.path.insert(0, str(home))
         try:
-            function = pkgutil.resolve_name(f"{module}:{name}")
+            function: Callable[..., Any] = pkgutil.resolve_name(f"{module}:{name}")
         except (Exception, SystemExit) as error:
             missing = isinstance(error, ModuleNotFoundError | AttributeError)
             cause = error if missing else describe_error(error)
             raise GoldleafError(f"{self.function} cannot be imported from {home}: {cause}.") from None
         if not callable(function):
             raise GoldleafError(f"{self.function} is a {type(function).__name__}. Name a function.")
-        return function  # type: ignore[no-any-return]
+        return function

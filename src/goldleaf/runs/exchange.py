@@ -119,10 +119,10 @@ class Exchange:
             self._sent_at = time.monotonic()
             self._deadline = self._sent_at + self._settings.timeout
             with adapter_faults("submit"):
-                outcome = _expect(submit(self._task(self._settings.timeout)), Job, Reply)
+                outcome: Job | Reply = _expect(submit(self._task(self._settings.timeout)), Job, Reply)
         if isinstance(outcome, Job):
             self._keep_job(outcome)
-        return outcome  # type: ignore[no-any-return]
+        return outcome
 
     def _begin_attempt(self) -> None:
         self._record.attempts.append(Attempt(Stage.SENDING, datetime.now(UTC).isoformat(timespec="seconds")))

@@ -81,7 +81,7 @@ class Plan:
     @property
     def settled(self) -> list[Record]:
         """The records of the selected documents and variants that need no work."""
-        ids = {each.id for each in (*self.dataset.documents, *self.dataset.variants)}
+        ids = {each.id for each in _covered(self.dataset)}
         ids -= {item.record.id for item in self.items}
         return [record for id, record in self.records.items() if id in ids]
 
@@ -90,8 +90,8 @@ class Plan:
 
     @cached_property
     def to_send(self) -> list[Document]:
-        ids = (item.record.id for item in self.items if item.step == Step.SUBMIT)
-        return [self.dataset.get(id) for id in ids if id not in self.unsupported]
+        ids = {item.record.id for item in self.items if item.step == Step.SUBMIT} - self.unsupported.keys()
+        return [document for document in _covered(self.dataset) if document.id in ids]
 
     @cached_property
     def pages(self) -> list[int | None]:
@@ -113,7 +113,7 @@ def next_steps(
         document.id: _step_to_reread(records.get(document.id), folder)
         if reread
         else _next_step(records.get(document.id), folder, paid, retry_failed)
-        for document in (*dataset.documents, *dataset.variants)
+        for document in _covered(dataset)
     }
 
 
@@ -125,8 +125,8 @@ def find_work(
     Refuses, all at once, the files that are missing, and then the documents or schemas that have changed.
     """
     items, faults, changed = [], [], []
-    for id, step in steps.items():
-        document, record = dataset.get(id), records.get(id)
+    for document in _covered(dataset):
+        step, record = steps[document.id], records.get(document.id)
         if step is None and not (record and document.has_file):
             continue
         try:
@@ -172,6 +172,10 @@ def rewritten(adapter: Adapter, schema: Any) -> Any:
     """The schema as it is sent. The adapter gets a copy, which it is free to change."""
     with adapter_faults("rewrite"):
         return adapter.rewrite(copy.deepcopy(schema))
+
+
+def _covered(dataset: Dataset) -> tuple[Document, ...]:
+    return (*dataset.documents, *dataset.variants)
 
 
 def _has_reply(record: Record, folder: RunFolder) -> bool:

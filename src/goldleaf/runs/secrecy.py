@@ -51,7 +51,8 @@ class Secrets:
         spellings = {
             spelling: label
             for label, value in self._values.items()
-            if len(value) >= _SHORTEST_SECRET
+            # Options that are read back from a run folder have labels where their secrets were.
+            if len(value) >= _SHORTEST_SECRET and not value.startswith("[hidden")
             for spelling in _spellings(value)
         }
         # Longest first, in case one secret holds another.
