@@ -1,0 +1,62 @@
+import csv
+import io
+
+import pytest
+
+import goldleaf
+from goldleaf.cli.output import Destination
+from goldleaf.errors import GoldleafError
+from goldleaf.reports import leaderboard as render
+from tests.analysis.invoices import GOLD, PREDICTIONS, measured_system, write_dataset, write_system
+
+
+@pytest.fixture
+def folder(tmp_path):
+    write_dataset(tmp_path / "data")
+    write_system(tmp_path / "acme")
+    write_system(tmp_path / "=best", GOLD)
+    return tmp_path
+
+
+def test_json_on_stdout_and_csv_in_a_file(cli, folder):
+    board = cli("leaderboard", "acme", "=best", "-d", "data", "--json", "--out", "b.csv", cwd=folder).json
+    assert [(each["name"], each["rank"]) for each in board["systems"]] == [
+        ("=best", [1, 2]),
+        ("acme", [1, 2]),
+    ]
+    assert (board["pairs"][0]["difference"], board["pairs"][0]["p"]) == (pytest.approx(0.4), 0.25)
+    best, acme = csv.DictReader(io.StringIO((folder / "b.csv").read_text()))
+    assert (best["name"], acme["coverage"], acme["suite:tables"]) == ("'=best", "0.75", "0.6")
+
+
+def test_out_is_never_an_input(cli, folder):
+    done = cli("leaderboard", "acme", "-d", "data", "--out", "acme/a.json", cwd=folder, code=2)
+    assert "is an input" in done.stderr
+
+
+def test_markdown_and_latex(folder):
+    board = goldleaf.leaderboard({"a_b": PREDICTIONS, "paid": measured_system()}, folder / "data")
+    markdown, latex = render.markdown(board, ["suite"]), render.latex(board)
+    assert "| 1–2 | paid | 100.0 | 100.0–100.0 | 100.0 | 100.0 | 100.0 |" in markdown
+    assert "| paid | no errors | 100.0 | 100.0 | 100.0 | 1.25 USD | 25.0 s | 38.5 s |" in markdown
+    assert "| System | forms (3) | tables (1) |" in markdown
+    assert r"1--2 & a\_b & 60.0" in latex
+    assert board.signature in markdown
+    assert board.signature in latex
+
+
+@pytest.mark.parametrize(
+    ("format", "out", "json"), [("csv", None, True), (None, "a.xml", False), ("terminal", "a.csv", False)]
+)
+def test_a_destination_that_makes_no_sense_is_refused(tmp_path, format, out, json):
+    with pytest.raises(GoldleafError):
+        Destination.of(format, out and tmp_path / out, json, ["terminal", "json", "csv"])
+
+
+def test_six_real_systems_fit_80_columns(cli, shared):
+    data = shared / "data/docubench"
+    systems = sorted((data / "predictions").iterdir())
+    lines = cli("leaderboard", *systems, "--dataset", data, env={"COLUMNS": "80"}).stdout.splitlines()
+    assert max(map(len, lines)) <= 80
+    # Three tables, and five pairs: no name was folded.
+    assert sum("docupipe_standard" in line for line in lines) == 8
