@@ -1,0 +1,54 @@
+"""What a diagnosis is."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from goldleaf.scoring.verdicts import Verdict
+
+KINDS = {
+    "cut_short": "table cut short",
+    "no_rows": "table left empty",
+    "repeated_rows": "repeated rows",
+    "swapped_columns": "columns swapped",
+    "slipped_column": "column slipped",
+    "scale": "wrong scale",
+    "sign": "wrong sign",
+    "day_month": "day and month swapped",
+    "wrong_key": "wrong key name",
+    "near_item": "near miss",
+}
+"""Each kind, and its name in words."""
+
+_LONGEST_QUOTE = 40
+
+
+class Diagnosis(NamedTuple):
+    """A pattern that several errors share, or the likely cause of one."""
+
+    kind: str
+    """One of `KINDS`."""
+    subject: str
+    """The field or array that it is about."""
+    fields: Sequence[str]
+    """The fields whose errors it accounts for."""
+    errors: int
+    """How many verdicts it accounts for."""
+    message: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self._asdict(), "fields": list(self.fields)}
+
+
+def quoted(value: Any) -> str:
+    """A value for a message: as JSON spells it, and short."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+
+
+def instance(verdict: Verdict) -> str:
+    return f"{quoted(verdict.gold)} became {quoted(verdict.pred)}"
+
+
+def how_many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,205 @@
+"""Why one document scored as it did."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice, zip_longest
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from goldleaf.analysis.bench import Bench
+from goldleaf.analysis.cases import Case, collector_paused, fields_of
+from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.diagnoses.search import diagnose
+from goldleaf.analysis.display import html_table
+from goldleaf.analysis.losses import EMPTY, FAILED, Loss, is_under, losses_of, unknown_field
+from goldleaf.analysis.rows import Alignment, Row, alignments
+from goldleaf.analysis.summary import DocumentGrade
+from goldleaf.datasets.files import StrPath
+from goldleaf.errors import GoldleafError
+from goldleaf.scoring.result import Score
+from goldleaf.scoring.rules import Rules
+from goldleaf.scoring.verdicts import VERDICTS, Verdict
+
+if TYPE_CHECKING:
+    import pyarrow
+
+_SHOWN = 15
+
+
+class FlawedRows(NamedTuple):
+    """An array's rows that have errors: how many there are of each kind, and some or all of them."""
+
+    table: str
+    fields: list[str]
+    right: int
+    wrong: int
+    """Paired rows with an error in a cell of their own."""
+    unfound: int
+    invented: int
+    rows: list[Row]
+
+    @property
+    def left_out(self) -> int:
+        return self.wrong + self.unfound + self.invented - len(self.rows)
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """One system's result on one document, and the reasons for it. A failed one has only `result.error`."""
+
+    system: str
+    signature: str
+    result: DocumentGrade
+    score: Score | None
+    field: str | None = None
+    """If set, everything but `result` is narrowed to the fields under it."""
+
+    @classmethod
+    def of(cls, case: Case, system: str, index: int = 0, field: str | None = None) -> "Explanation":
+        """Explain one of a case's attempts."""
+        attempt = case.attempts[index]
+        result = DocumentGrade.of(case.document, None, case.outcome(attempt))
+        return cls(system, case.rules.signature, result, attempt.score, field)
+
+    @property
+    def accuracy(self) -> float:
+        return self.result.accuracy
+
+    @cached_property
+    def losses(self) -> list[Loss]:
+        """The fields that cost points, dearest first. Unless narrowed, they sum to 100 less the accuracy."""
+        if self.score is None or not (self.score.total or self.accuracy):
+            return [Loss(EMPTY if self.score else FAILED, 100.0, (0,) * len(VERDICTS))]
+        return [loss for loss in losses_of(self.score) if loss.errors and loss.field in self._chosen]
+
+    @cached_property
+    def diagnoses(self) -> list[Diagnosis]:
+        found = diagnose(self.score) if self.score else []
+        return [each for each in found if not self._chosen.isdisjoint(each.fields)]
+
+    @cached_property
+    def errors(self) -> list[Verdict]:
+        """Every verdict but `matched`, in the document's order."""
+        return [each for each in self.score.errors if each.field in self._chosen] if self.score else []
+
+    def loose_errors(self) -> list[Verdict]:
+        """The errors outside every array."""
+        cells = [row.cells for each in self._alignments if not each.table for row in each.rows([0])]
+        chosen = (cell for row in cells for field, cell in row.items() if field in self._chosen)
+        return [cell for cell in chosen if cell.verdict != "matched"]
+
+    def tables(self, max_rows: int | None = None) -> list[FlawedRows]:
+        """The arrays with errors, dearest first, each with up to `max_rows` rows that show every kind."""
+        rank = {loss.field: place for place, loss in enumerate(self.losses)}
+        flawed = [
+            each for each in self._alignments if each.table and any(c.field in rank for c in each.columns)
+        ]
+        flawed.sort(key=lambda each: min(rank.get(column.field, len(rank)) for column in each.columns))
+        return [self._flawed_rows(each, max_rows) for each in flawed]
+
+    def _flawed_rows(self, alignment: Alignment, max_rows: int | None) -> FlawedRows:
+        flawed = alignment.flawed(self._chosen)
+        masks = alignment.paired, alignment.unfound, alignment.invented
+        kinds = [np.flatnonzero(flawed & mask).tolist() for mask in masks]
+        in_turn = (number for number in chain.from_iterable(zip_longest(*kinds)) if number is not None)
+        wrong, unfound, invented = map(len, kinds)
+        return FlawedRows(
+            alignment.table,
+            [column.field for column in alignment.columns],
+            int(alignment.paired.sum()) - wrong,
+            *(wrong, unfound, invented),
+            alignment.rows(sorted(islice(in_turn, max_rows))),
+        )
+
+    @cached_property
+    def _alignments(self) -> list[Alignment]:
+        return alignments(self.score) if self.score else []
+
+    @cached_property
+    def _chosen(self) -> set[str]:
+        fields = [column.field for column in self.score.columns] if self.score else []
+        return {field for field in fields if self.field is None or is_under(self.field, field)}
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `goldleaf explain --json` prints. It lists every error."""
+        kinds = ("table", "right", "wrong", "unfound", "invented")
+        return {
+            "system": self.system,
+            **self.result.to_dict(),
+            "signature": self.signature,
+            "fields": [loss.to_dict() for loss in self.losses],
+            "diagnoses": [diagnosis.to_dict() for diagnosis in self.diagnoses],
+            "tables": [{kind: getattr(table, kind) for kind in kinds} for table in self.tables(0)],
+            "errors": [error.to_dict() for error in self.errors],
+        }
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """The errors, as rows of the verdict table."""
+        import pyarrow.compute as pc
+
+        from goldleaf.analysis.tables import storable
+        from goldleaf.scoring.scorer import score
+
+        verdicts = (self.score or score({}, {})).to_arrow()
+        fields = [storable(loss.field) for loss in self.losses] or [""]
+        return verdicts.filter((pc.field("verdict") != "matched") & pc.field("field").isin(fields))
+
+    def __repr__(self) -> str:
+        worst = f", most lost at {self.losses[0].field}" if self.losses else ""
+        return f"<Explanation of {self.system} on {self.result.id}: accuracy {self.accuracy:.4f}{worst}>"
+
+    def _repr_html_(self) -> str:
+        title = f"{self.system} on {self.result.id}: accuracy {self.accuracy:.1%}. {self.result.error or ''}"
+        lost = [(loss.field, f"{loss.points:.2f}", loss.errors) for loss in self.losses[:_SHOWN]]
+        parts = [html_table(title, ("field", "points lost", "errors"), lost)]
+        if found := [(each.kind, each.message) for each in self.diagnoses[:_SHOWN]]:
+            parts.append(html_table("Diagnoses", ("kind", "finding"), found))
+        if self.errors:
+            parts.append(_errors_html(self.errors))
+        return "".join(parts)
+
+
+def _errors_html(errors: Sequence[Verdict]) -> str:
+    rows = [
+        (each.path or each.pred_path, each.verdict, *map(_brief, (each.gold, each.pred)), each.why)
+        for each in errors[:_SHOWN]
+    ]
+    caption = f"{len(rows)} of {len(errors):,} errors"
+    return html_table(caption, ("path", "verdict", "gold", "predicted", "why"), rows)
+
+
+def _brief(value: Any) -> str | None:
+    return None if value is None else repr(value)[:200]
+
+
+def explain(
+    system: Any,
+    document: str,
+    dataset: Any = None,
+    rules: StrPath | Rules = "standard",
+    *,
+    field: str | None = None,
+) -> Explanation:
+    """Score one document, and say where its points went. No other document is read.
+
+    `system` and `dataset` are as for `grade`. `document` is an id, a variant's id such as `a7@blur`, or a
+    file name. `field` narrows the explanation to a field, all that lies under it, or a pattern. A missing or
+    unreadable prediction is explained too; an unknown document or field raises GoldleafError.
+    """
+    bench = Bench.open([system], dataset, rules)
+    chosen = bench.dataset.get(document)
+    with collector_paused():
+        case = Case(chosen, chosen.load(), bench.rules, [])
+        try:
+            case.attempts.append(case.attempt(bench.systems[0].predictions.handle(chosen.id).load()))
+            explanation = Explanation.of(case, bench.names[0], field=field)
+        except GoldleafError as error:
+            raise GoldleafError(f"{chosen.gold_source}: {error}") from None
+    if field is not None:
+        columns = explanation.score.columns if explanation.score else []
+        known = {*fields_of(case.loaded), *(column.field for column in columns)}
+        if not any(is_under(field, each) for each in known):
+            raise unknown_field(field, known, chosen.id)
+    return explanation

@@ -1,0 +1,66 @@
+"""What each field costs a score, and choosing fields by name."""
+
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+from goldleaf.datasets.names import some
+from goldleaf.errors import GoldleafError, suggest
+from goldleaf.scoring.counts import MATCHED, VERDICTS
+from goldleaf.scoring.paths import field_matches, field_of, parse_path
+from goldleaf.scoring.result import Score
+
+FAILED = "(failed)"
+EMPTY = "(nothing to score)"
+"""Under `omni`, a document with no value on either side scores 0."""
+
+
+class Loss(NamedTuple):
+    """The points of accuracy, out of 100, that one field costs."""
+
+    field: str
+    points: float
+    counts: tuple[int, ...]
+    """Its verdicts, in the order of `VERDICTS`."""
+
+    @property
+    def errors(self) -> int:
+        return sum(self.counts) - self.counts[MATCHED]
+
+    def to_dict(self) -> dict[str, Any]:
+        verdicts = dict(zip(VERDICTS, self.counts, strict=True))
+        total = sum(self.counts)
+        return {"field": self.field, "points": self.points, "errors": self.errors, "total": total, **verdicts}
+
+
+def losses_of(score: Score) -> list[Loss]:
+    """A loss for every field with a verdict, dearest first. Each error costs one share of the total."""
+    share = 100 / max(score.total, 1)
+    return ranked(
+        Loss(column.field, share * (len(column) - column.counts[MATCHED]), column.counts)
+        for column in score.columns
+    )
+
+
+def ranked(losses: Iterable[Loss]) -> list[Loss]:
+    return sorted(losses, key=lambda loss: (-loss.points, loss.field))
+
+
+def as_field(text: str) -> str:
+    """The one spelling of a field, given as `rows[*].a`, `rows[].a`, `$.rows[*].a` or a path in it."""
+    return field_of(parse_path(text))
+
+
+def is_under(pattern: str, field: str) -> bool:
+    """Whether a field is, or lies under, what a field, a path or a pattern such as `**.total` names."""
+    return field_matches(f"{pattern}.**", field) or field_matches(f"{as_field(pattern)}.**", field)
+
+
+def unknown_field(text: str, known: Collection[str], owner: str) -> GoldleafError:
+    """The error for a name that is none of the `known` fields of `owner`."""
+    if inside := [field for field in sorted(known) if is_under(text, field)]:
+        return GoldleafError(f"'{text}' is not one field of {owner}. Name one of {some(inside, 8)}.")
+    last = parse_path(text)[-1:]
+    namesakes = [field for field in sorted(known) if parse_path(field)[-1:] == last != (None,)]
+    hint = f" Did you mean {some(map(repr, namesakes), 3)}?" if namesakes else suggest(as_field(text), known)
+    listed = f" Its fields are {some(sorted(known), 8)}." if known else ""
+    return GoldleafError(f"{owner} has no field '{text}'.{hint or listed}")

@@ -1,0 +1,37 @@
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import options
+from goldleaf.cli.output import print_json
+from goldleaf.cli.startup import prepare_to_score
+
+
+def explain(
+    system: options.SystemArgument,
+    document: Annotated[
+        str, typer.Argument(metavar="DOC", help="A document's id, or a variant's, such as a7@blur.")
+    ],
+    dataset: options.DatasetOption = None,
+    rules: options.RulesOption = "standard",
+    field: Annotated[
+        str | None,
+        typer.Option("--field", metavar="PATH", help="Only this field, what lies under it, or a pattern."),
+    ] = None,
+    max_rows: Annotated[
+        int, typer.Option("--max-rows", min=0, metavar="N", help="Flawed rows to show of each array.")
+    ] = 8,
+    everything: Annotated[bool, typer.Option("--all", help="Show every field and every error.")] = False,
+    json: options.JsonOption = False,
+) -> None:
+    """Say why a document scored as it did: points lost by field, diagnoses, then each error."""
+    prepare_to_score()
+    from goldleaf.analysis.explain import explain
+
+    result = explain(system, document, dataset, rules, field=field)
+    if json:
+        print_json(result.to_dict())
+    else:
+        from goldleaf.reports.terminal.explain import print_explanation
+
+        print_explanation(result, None if everything else max_rows)
