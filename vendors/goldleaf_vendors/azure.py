@@ -72,7 +72,7 @@ class Azure(Hosted):
         api = self.api(task)
         with unbilled():
             analyzer = self._ready_analyzer(api, task)
-        path = self._path(f"{analyzer}:analyzeBinary")
+        path = self._path(f"{analyzer}:analyzeBinary") + "&stringEncoding=codePoint"
         response = api.call("POST", path, task.document.read_bytes(), content_type=media_type(task.document))
         return Job(_operation(response).rpartition("/")[2] or id_in(response, "id"))
 

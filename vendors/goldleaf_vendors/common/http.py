@@ -2,6 +2,8 @@
 
 import json
 import re
+import socket
+import threading
 import time
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -152,7 +154,7 @@ class Api:
         try:
             yield
         except Failure as failure:
-            if failure.kind not in (FailureKind.UNCERTAIN, FailureKind.MALFORMED):
+            if failure.kind not in (FailureKind.UNCERTAIN, FailureKind.TIMED_OUT, FailureKind.MALFORMED):
                 with suppress(Failure):
                     self.delete(path)
             raise
@@ -170,29 +172,50 @@ class Api:
         host, path = urlsplit(url).hostname, urlsplit(url).path
         seconds = max(min(self.seconds_left, POLL_SECONDS) if method != "POST" else self.seconds_left, 0.001)
         timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
-        content = bytearray()
         try:
             # A connection is never reused: a stale one would fail as if the request might have landed.
             with (
                 httpx.Client(verify=_certificates(), timeout=timeout) as client,
                 client.stream(method, url, **request) as reply,
+                _hanging_up(reply, self.seconds_left),
             ):
-                for chunk in reply.iter_bytes():
-                    content += chunk
-                    if self.seconds_left < 0:
-                        raise httpx.ReadTimeout("the deadline passed")
+                content = reply.read()
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise Failure(FailureKind.BUSY, f"Could not connect to {host}: {error}") from None
         except (httpx.UnsupportedProtocol, httpx.InvalidURL):
             raise malformed("names an address that cannot be fetched") from None
         except httpx.HTTPError as error:
-            reason = f"{type(error).__name__}: {error}"
-            raise Failure(FailureKind.UNCERTAIN, f"{method} {path} got no whole reply ({reason})") from None
+            raise self._no_reply(method, path, f"{type(error).__name__}: {error}") from None
         try:
             body = json.loads(content)
         except (ValueError, RecursionError):
+            if self.seconds_left <= 0:
+                raise self._no_reply(method, path, "the deadline passed") from None
             body = content.decode(errors="replace")
         return Response(method, path, reply.status_code, reply.headers, body)
+
+    def _no_reply(self, method: str, path: str, reason: str) -> Failure:
+        if method == "POST" and self.seconds_left <= 0:
+            return Failure(FailureKind.TIMED_OUT, f"{method} {path} had not finished by the deadline.")
+        return Failure(FailureKind.UNCERTAIN, f"{method} {path} got no whole reply ({reason})")
+
+
+@contextmanager
+def _hanging_up(reply: Any, seconds: float) -> Iterator[None]:
+    """End a reply that is still arriving after so long. A time-out of httpx's starts afresh at each byte."""
+    connection = reply.extensions["network_stream"].get_extra_info("socket")
+
+    def hang_up() -> None:
+        with suppress(OSError):
+            connection.shutdown(socket.SHUT_RDWR)
+
+    timer = threading.Timer(seconds, hang_up)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 @cache

@@ -110,7 +110,8 @@ class _Reader:
     def _own(self, node: dict[str, Any]) -> Shape:
         named = _one_or_more(node.get("type"))
         values = [node["const"]] if "const" in node else listed(node.get("enum"))
-        self.parts += len(values) // 10
+        description = str(node.get("description") or node.get("title") or "")
+        self.parts += len(values) // 10 + len(description) // 500
         enum = tuple(value for value in values if value is not None)
         implied = [_TYPE_OF.get(type(value)) for value in enum]
         # `true` is the default, and names no fields to ask for.
@@ -129,7 +130,7 @@ class _Reader:
             or None in values
             or node.get("nullable") is True
             or not (named or values),
-            description=str(node.get("description") or node.get("title") or ""),
+            description=description,
             enum=enum,
             properties={name: self.read(part) for name, part in properties.items() if part is not False},
             required=tuple(name for name in listed(node.get("required")) if isinstance(name, str)),

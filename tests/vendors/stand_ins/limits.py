@@ -1,0 +1,117 @@
+"""Each vendor's published limits on a schema, written without reference to the adapters' transforms."""
+
+import json
+import re
+
+from tests.vendors.stand_ins.server import demand
+
+SCALARS = ("string", "number", "integer", "boolean")
+
+
+def nodes(schema, depth=1):
+    """Each part of a schema, with the level of objects that it would be at."""
+    yield schema, depth
+    for part in schema.get("properties", {}).values():
+        yield from nodes(part, depth + 1)
+    for part in (schema.get("items"), schema.get("additionalProperties"), *schema.get("anyOf", ())):
+        if isinstance(part, dict):
+            yield from nodes(part, depth)
+
+
+def only(schema, *keywords):
+    for node, _ in nodes(schema):
+        demand(node.keys() <= {"description", *keywords}, f"unsupported keywords in {list(node)}")
+
+
+def object_root(schema):
+    demand(schema.get("type") == "object", "the root must be an object")
+
+
+def at_most_levels(schema, levels):
+    demand(all(depth <= levels for node, depth in nodes(schema) if "properties" in node), "too deep")
+
+
+def datalab(schema):
+    demand(schema.get("properties"), "properties are needed")
+    only(schema, "type", "properties", "items", "required", "enum")
+    for node, _ in nodes(schema):
+        demand(isinstance(node["type"], str) and None not in node.get("enum", ()), "one type only")
+
+
+def extend(schema):
+    object_root(schema)
+    only(schema, "type", "properties", "items", "required", "enum")
+    at_most_levels(schema, 5)
+    for node, _ in nodes(schema):
+        for name, part in node.get("properties", {}).items():
+            demand(re.fullmatch(r"[A-Za-z0-9_-]+", name) and name != "id", f"bad key {name!r}")
+            allowed = ("object", "array", *([kind, "null"] for kind in SCALARS))
+            demand("enum" in part or part["type"] in allowed, f"{name} must be nullable")
+        if "enum" in node:
+            demand(
+                {type(value) for value in node["enum"]} == {str, type(None)}, "an enum is strings and null"
+            )
+        if node.get("type") == "array":
+            demand(
+                node["items"].get("type") in ("object", *SCALARS) and "enum" not in node["items"], "bad items"
+            )
+        demand(node.get("type") != "object" or node.get("properties"), "an object needs properties")
+
+
+def llamaextract(schema):
+    object_root(schema)
+    only(schema, "type", "properties", "items", "required", "enum", "anyOf")
+    at_most_levels(schema, 7)
+    demand(sum(len(node.get("properties", ())) for node, _ in nodes(schema)) <= 5000, "too many properties")
+    demand(all("type" in node or "anyOf" in node for node, _ in nodes(schema)), "a type is needed")
+
+
+def azure(schema):
+    root = {"type": "object", "properties": schema["fields"]}
+    only(root, "type", "properties", "items", "enum", "method")
+    parts = [node for node, _ in nodes(root)]
+    names = [name for node in parts for name in node.get("properties", ())]
+    demand(
+        len(names) <= 1000 and all(re.fullmatch(r"[A-Za-z0-9._-]{1,64}", name) for name in names), "bad names"
+    )
+    categories = [value for node in parts for value in node.get("enum", ())]
+    demand(len(categories) <= 300 and all(isinstance(value, str) for value in categories), "bad categories")
+    for node in parts:
+        demand(node["type"] in ("object", "array", *SCALARS), "bad type")
+        demand(len(node.get("description", "")) <= 1024, "a description is too long")
+        demand(node.get("items", {}).get("type") != "array", "a list of lists")
+
+
+def _closed(schema):
+    object_root(schema)
+    only(schema, "type", "properties", "items", "required", "enum", "anyOf", "additionalProperties")
+    for node, _ in nodes(schema):
+        demand(("type" in node) != ("anyOf" in node), "either a type or anyOf")
+        demand(node.get("type") != "object" or node.get("additionalProperties") is False, "an open object")
+
+
+def openai_strict(schema):
+    _closed(schema)
+    at_most_levels(schema, 10)
+    for node, _ in nodes(schema):
+        demand(set(node.get("required", ())) == set(node.get("properties", ())), "all must be required")
+
+
+def anthropic(schema):
+    _closed(schema)
+    fields = [
+        (name in node.get("required", ()), part)
+        for node, _ in nodes(schema)
+        for name, part in node.get("properties", {}).items()
+    ]
+    demand(sum(not required for required, _ in fields) <= 24, "too many optional parameters")
+    demand(sum("anyOf" in part for _, part in fields) <= 16, "too many parameters with union types")
+
+
+def gemini(schema):
+    only(schema, "type", "properties", "items", "required", "enum", "anyOf", "additionalProperties")
+    demand(
+        all(type(value) in (str, int, float) for node, _ in nodes(schema) for value in node.get("enum", ())),
+        "enum",
+    )
+    demand(len(json.dumps(schema)) < 200_000, "the schema has too many states")
