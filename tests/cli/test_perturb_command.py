@@ -11,6 +11,13 @@ def test_it_prints_the_kinds_and_warns_of_a_failure(cli, tmp_path):
     assert "'[red]b' has no copies" in done.stderr and "is encrypted" in done.stderr
 
 
+def test_a_flood_of_failures_is_cut_short(cli, tmp_path):
+    make_dataset(tmp_path / "in", {"a.pdf": make_pdf()} | {f"{number}.pdf": b"" for number in range(12)})
+    done = cli("perturb", "--dataset", "in", "--out", "out", "--kinds", "raster", cwd=tmp_path)
+    assert done.stderr.count("is damaged") == 10
+    assert "12 files failed in all" in done.stderr
+
+
 def test_json_on_part_of_the_sample(cli, tmp_path):
     choice = ["--dataset", "sample", "--suite", "forms", "--limit", 1]
     result = cli("perturb", *choice, "--kinds", "jpeg", "--seed", 7, "--out", tmp_path, "--json").json
@@ -29,5 +36,5 @@ def test_json_on_part_of_the_sample(cli, tmp_path):
 
 def test_an_unknown_kind_is_bad_usage(cli, tmp_path):
     done = cli("perturb", "--dataset", "sample", "--out", tmp_path / "out", "--kinds", "blurr", code=2)
-    assert "Did you mean blur?" in done.stderr
+    assert "Did you mean 'blur'?" in done.stderr
     assert not (tmp_path / "out").exists()

@@ -1,9 +1,10 @@
 """Small real documents and data sets, for the tests of `perturb` and its parts."""
 
 import io
-import json
 
 from reportlab.pdfgen.canvas import Canvas
+
+from tests.datasets.builders import write
 
 
 def make_pdf(pages=1, size=(144, 108), colour="black", **options):
@@ -18,18 +19,10 @@ def make_pdf(pages=1, size=(144, 108), colour="black", **options):
     return buffer.getvalue()
 
 
-def write_tree(root, files):
-    """Write bytes as they are, and anything else as JSON."""
-    for name, content in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-    return root
-
-
 def make_dataset(root, documents):
     """A plain folder with these document files, and a gold for each."""
     gold = {f"gold/{name.rpartition('.')[0]}.json": {"total": 1012.5} for name in documents}
-    return write_tree(root, gold | {f"documents/{name}": content for name, content in documents.items()})
+    return write(root, gold | {f"documents/{name}": content for name, content in documents.items()})
 
 
 def read_tree(root):

@@ -108,11 +108,16 @@ def test_the_strongest_mark_hides_no_print(page, copy, kind):
 
 @pytest.mark.parametrize(("paper", "ink"), [(255, 0), (255, 190), (110, 0), (40, 255), (150, 255)])
 def test_a_fax_keeps_pale_print_and_print_on_a_fill(paper, ink):
-    image = Image.new("L", (204, 204), paper)
+    image = Image.new("L", (204, 204), 255)
+    image.paste(paper, (60, 50, 150, 150))
     image.paste(ink, (100, 60, 103, 140))
     faxed = distortions.fax(Page(image, 204), 98, Random(0)).image
     assert faxed.mode == "1"
     assert bool(faxed.getpixel((101, 100))) == (ink > paper) != bool(faxed.getpixel((105, 100)))
+
+
+def test_a_fax_of_a_dim_photograph_has_white_paper():
+    assert distortions.fax(Page(Image.new("L", (50, 50), 110), 204), 98, Random(0)).image.getextrema()[0]
 
 
 @pytest.mark.parametrize("size", [(1, 1), (300, 2), (2, 300)])
@@ -134,7 +139,7 @@ def test_kinds_are_read_as_people_type_them():
 @pytest.mark.parametrize(
     ("kinds", "message"),
     [
-        ("blurr", "Did you mean blur"),
+        ("blurr", "Did you mean 'blur'"),
         ("../x", "The kinds are raster, "),
         (" ,", "No kind is named"),
         ("blur:1,5", "as in blur:1.5"),

@@ -1,12 +1,11 @@
 import io
 import json
 import multiprocessing
+import re
 import subprocess
 import sys
 
 import pdfplumber
-import pyarrow
-import pyarrow.parquet
 import pytest
 from PIL import Image
 
@@ -14,9 +13,8 @@ import goldleaf
 from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.pages import render_page
 from goldleaf.errors import GoldleafError
-from tests.datasets.pdfs import make_dataset, make_pdf, read_tree, write_tree
-
-SCHEMA = {"type": "object", "properties": {"total": {"type": "number"}}}
+from tests.datasets.builders import SCHEMA, write
+from tests.datasets.pdfs import make_dataset, make_pdf, read_tree
 
 
 def image_file(format, frames=1):
@@ -47,7 +45,7 @@ def test_the_result_is_the_same_data_set_with_copies(tmp_path, out):
         "documents/b.pdf": make_pdf(),
         "variants/photo/b.png": image_file("PNG"),
     }
-    source = write_tree(tmp_path / "in", files)
+    source = write(tmp_path / "in", files)
     before, steps = read_tree(source), []
     result = goldleaf.perturb(source, out, "raster,blur:2", progress=lambda *step: steps.append(step))
 
@@ -73,10 +71,10 @@ def test_the_result_is_the_same_data_set_with_copies(tmp_path, out):
 
 
 def test_a_manifest_becomes_a_plain_folder_whatever_its_suites_are_called(tmp_path, out):
-    source = write_tree(tmp_path / "in", {"g.json": {"total": 1}, "pdfs/d": make_pdf()})
+    source = write(tmp_path / "in", {"g.json": {"total": 1}, "pdfs/d": make_pdf()})
     row = {"gt_path": "g.json", "doc_path": "pdfs/d", "schema": json.dumps(SCHEMA), "tags": ["x"]}
     rows = [{**row, "doc_id": "a/1", "suite": "bills"}, {**row, "doc_id": "b", "suite": "../../up"}]
-    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), source / "manifest.parquet")
+    write(source, {"manifest.parquet": rows})
     new = goldleaf.load_dataset(goldleaf.perturb(source, out, "raster"))
     assert [(each.id, each.suite, each.tags, each.schema(), each.page_count()) for each in new] == [
         ("a__1", "bills", ("x",), SCHEMA, 1),
@@ -87,7 +85,7 @@ def test_a_manifest_becomes_a_plain_folder_whatever_its_suites_are_called(tmp_pa
 
 def test_a_file_of_gold_is_written_out_beside_itself_but_not_into_its_documents(tmp_path, out):
     line = b'{"id": "a", "gold": {"total": Infinity, "name": "\\ud800"}}\n'
-    source = write_tree(tmp_path, {"cases.jsonl": line, "documents/a.pdf": make_pdf()}) / "cases.jsonl"
+    source = write(tmp_path, {"cases.jsonl": line, "documents/a.pdf": make_pdf()}) / "cases.jsonl"
     new = goldleaf.load_dataset(goldleaf.perturb(source, out, "raster"))
     assert new.get("a@raster").gold() == {"total": float("inf"), "name": "\ud800"}
     with pytest.raises(GoldleafError, match="overlaps"):
@@ -169,7 +167,7 @@ def test_nothing_is_written_if_no_document_opens_or_gold_is_bad(source, tmp_path
     ],
 )
 def test_its_input_and_foreign_folders_are_refused(source, tmp_path, target, message):
-    write_tree(tmp_path, {"other/notes.txt": b"mine", "lookalike/perturb.json": ["mine"]})
+    write(tmp_path, {"other/notes.txt": b"mine", "lookalike/perturb.json": ["mine"]})
     before = read_tree(tmp_path)
     with pytest.raises(GoldleafError, match=message):
         goldleaf.perturb(source, tmp_path / target, "raster")
@@ -177,10 +175,10 @@ def test_its_input_and_foreign_folders_are_refused(source, tmp_path, target, mes
 
 
 def test_a_second_call_adds_kinds_and_loses_nothing(source, out):
-    write_tree(source, {"variants/Blur/a.pdf": b"a real blurred photograph"})
+    write(source, {"variants/Blur/a.pdf": b"a real blurred photograph"})
     goldleaf.perturb(source, out, "noise")
     edits = {"variants/fax/a.pdf": b"a real fax", "gold/a.json": b'{"total": 7}'}
-    before = read_tree(write_tree(out, edits))
+    before = read_tree(write(out, edits))
     for _ in range(2):
         result = goldleaf.perturb(source, out, "raster,fax,blur")
         assert ([each.kind for each in result.kinds], result.kept) == (["raster"], ["fax", "blur"])
@@ -205,12 +203,13 @@ def test_a_dying_worker_leaves_no_half_file_and_the_job_can_be_run_again(tmp_pat
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="ru_maxrss is in kilobytes on Linux alone")
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_300_pages_take_little_memory(tmp_path, out):
     source = make_dataset(tmp_path / "in", {"long.pdf": make_pdf(300, (595, 842), "navy")})
+    # Not getrusage: its peak would be pytest's own, which a child inherits.
     script = (
-        "import goldleaf, resource, sys; goldleaf.perturb(*sys.argv[1:], workers=1);"
-        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+        "import goldleaf, sys; goldleaf.perturb(*sys.argv[1:], workers=1);"
+        "print(open('/proc/self/status').read())"
     )
-    peak = subprocess.check_output([sys.executable, "-c", script, source, out, "raster,noise"])
-    assert int(peak) < 250_000
+    status = subprocess.check_output([sys.executable, "-c", script, source, out, "raster,noise"], text=True)
+    assert int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) < 250_000

@@ -8,7 +8,7 @@ import itertools
 from random import Random
 from statistics import NormalDist
 
-from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps, ImageStat
 
 from goldleaf.datasets.pages import Page
 
@@ -82,8 +82,11 @@ def fax(page: Page, lines: float, rng: Random) -> Page:
     """
     grey = _resampled(Page(page.image.convert("L"), page.dpi), _FAX_DPI_ACROSS, lines)
     around = grey.filter(ImageFilter.BoxBlur((8, lines / 25)))
+    middle = max(50, ImageStat.Stat(grey).median[0] / 2)  # In a photograph, the paper itself may be dim.
     # A little greyer than the surroundings, so that plain paper stays white and a plain fill black.
-    threshold = around.point(lambda level: round(128 + 0.85 * (level - 128) + (-5 if level >= 128 else 5)))
+    threshold = around.point(
+        lambda level: round(level - 0.15 * (level - middle) + (-5 if level > middle else 5))
+    )
     white = ImageChops.subtract(grey, threshold).point(lambda excess: 255 * (excess > 0), "1")
     height = max(1, round(page.image.height * _FAX_DPI_ACROSS / page.dpi))
     return Page(white.resize((white.width, height), Image.Resampling.NEAREST), _FAX_DPI_ACROSS)

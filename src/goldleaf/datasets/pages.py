@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pypdfium2
-from PIL import Image, ImageChops, ImageOps
+from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
 
 from goldleaf.datasets.names import DOCUMENTS
 from goldleaf.errors import GoldleafError
@@ -113,7 +113,7 @@ def _image_file(path: Path) -> Iterator[Image.Image]:
         raise _image_too_large(path) from None
     except GoldleafError:
         raise
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise GoldleafError(f"{path} is damaged, or is not an image. Replace it.") from None
     except (OSError, EOFError, SyntaxError, TypeError, ValueError) as error:  # Each decoder has its own.
         raise GoldleafError(f"{path} is damaged ({error}). Replace it.") from None

@@ -8,6 +8,8 @@ import typer
 from goldleaf.cli import options
 from goldleaf.cli.output import print_json, print_warnings, progress
 
+_SHOWN = 10
+
 
 def perturb(
     dataset: Annotated[
@@ -47,7 +49,9 @@ def perturb(
         result = goldleaf.datasets.perturb.perturb(
             dataset, out, kinds, seed, workers, report, selection=selection
         )
-    print_warnings(f"'{failure.id}' has no copies. {failure.error}" for failure in result.failures)
+    print_warnings(f"'{failure.id}' has no copies. {failure.error}" for failure in result.failures[:_SHOWN])
+    if result.failures[_SHOWN:]:
+        print_warnings([f"{len(result.failures):,} files failed in all. --json lists each, with its reason."])
     print_warnings(
         f"'{kind}' was not made: the copies that already have that name are kept." for kind in result.kept
     )

@@ -1,12 +1,13 @@
 """What `perturb` wrote, and what to do with it."""
 
 import shlex
+from collections.abc import Iterator
 
 from rich.filesize import decimal
 
 from goldleaf.datasets.kinds import CONTROL
 from goldleaf.datasets.perturb import Perturbation
-from goldleaf.reports.terminal.console import console, figures, print_heading, print_note, safe, table
+from goldleaf.reports.terminal.console import console, figures, print_heading, safe, table
 from goldleaf.reports.text import counted
 
 
@@ -21,11 +22,15 @@ def print_perturbation(result: Perturbation) -> None:
             kinds.add_row(safe(each.kind, "bold"), each.effect, f"{each.files:,}", decimal(each.bytes))
         console.print(kinds)
     console.print()
+    for hint in _hints(result):
+        # Wrapping is left to the terminal, so that a path or a command can be copied.
+        console.print(safe(hint, "dim"), soft_wrap=True)
+
+
+def _hints(result: Perturbation) -> Iterator[str]:
     if result.contact_sheet:
-        print_note(f"See each kind in {result.contact_sheet}")
+        yield f"See each kind in {result.contact_sheet}"
     if not (result.out / "variants" / CONTROL).is_dir():
-        print_note(
-            f"Add --kinds {CONTROL} to tell what a distortion costs from what losing the text layer does."
-        )
-    print_note(f"Next: goldleaf run local --dataset {shlex.quote(str(result.out))} --out RUN")
-    print_note("Then: goldleaf robustness RUN")
+        yield f"Add --kinds {CONTROL} to tell a distortion's cost from that of losing the text layer."
+    yield f"Next: goldleaf run local --dataset {shlex.quote(str(result.out))} --out RUN"
+    yield "Then: goldleaf robustness RUN"
