@@ -13,8 +13,10 @@ from babel.core import get_cldr_version
 from goldleaf.scoring.values.folding import fold, without_accents
 
 TARGET = Path(__file__).parents[1] / "src/goldleaf/scoring/values/months.py"
-# A word that names different months in two of the other languages is left out.
+FULL, FULL_AND_SHORT = ("wide",), ("wide", "abbreviated")
 FIRST_LANGUAGES = "en en_GB de de_AT fr es es_MX it pt nl ru kk"
+# Full names only, since their abbreviations (led, pro) are everyday words elsewhere. A word that names
+# different months in two of them is left out.
 OTHER_LANGUAGES = "af ar be bg ca cs da el et fi he hu id lt lv ms nb pl ro sk sl sr sr_Latn sv tr uk uz"
 # Common on paper, and not in CLDR.
 EXTRA_MONTHS = {"mrz": 3, "maerz": 3, "fev": 2, "febr": 2, "setiembre": 9, "сен": 9, "ноя": 11, "фев": 2}
@@ -33,10 +35,10 @@ def spellings(names, widths):
                         yield without_accents(word), number
 
 
-def month_words(languages):
+def month_words(languages, widths):
     meanings = defaultdict(set)
     for language in languages.split():
-        for word, number in spellings(Locale.parse(language).months, ("wide", "abbreviated")):
+        for word, number in spellings(Locale.parse(language).months, widths):
             meanings[word].add(number)
     return {word: min(numbers) for word, numbers in meanings.items() if len(numbers) == 1 and len(word) > 2}
 
@@ -44,7 +46,7 @@ def month_words(languages):
 def weekday_words():
     return EXTRA_WEEKDAYS | {
         word
-        for languages, widths in ((FIRST_LANGUAGES, ("wide", "abbreviated")), (OTHER_LANGUAGES, ("wide",)))
+        for languages, widths in ((FIRST_LANGUAGES, FULL_AND_SHORT), (OTHER_LANGUAGES, FULL))
         for language in languages.split()
         for word, _ in spellings(Locale.parse(language).days, widths)
     }
@@ -56,7 +58,7 @@ def block(words, indent):
 
 
 def source():
-    months = month_words(OTHER_LANGUAGES) | month_words(FIRST_LANGUAGES) | EXTRA_MONTHS
+    months = month_words(OTHER_LANGUAGES, FULL) | month_words(FIRST_LANGUAGES, FULL_AND_SHORT) | EXTRA_MONTHS
     blocks = [block([word for word in months if months[word] == number], "    ") for number in range(1, 13)]
     return (
         f'"""Month and weekday names from Unicode CLDR {get_cldr_version()}, folded. '

@@ -114,3 +114,12 @@ def value(rng, kinds=KINDS):
         at = rng.randrange(len(made) + 1)
         made = made[:at] + rng.choice(PIECES) + made[at + rng.randrange(2) :]
     return made
+
+
+def respelt(rng, made):
+    """A value that is likely, but not sure, to state the same."""
+    if not isinstance(made, str):
+        return rng.choice([made, str(made), f"{made:,}", int(made) if abs(made) < 1e30 else made])
+    return rng.choice(
+        [made, made.upper(), f" {made}", made.replace(",", ""), made.replace("-", "/"), f"{made}."]
+    )

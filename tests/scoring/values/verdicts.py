@@ -23,3 +23,9 @@ def matches(gold, pred, base="standard", **settings):
     (matched,) = rows_matching(values, base)
     assert Keys(base, lambda: [values]).same(gold, pred, values.rule) == matched
     return matched
+
+
+def partition(labels):
+    """Which entries are equal, whatever they are called: for each, the place of the first like it."""
+    places = {}
+    return [places.setdefault(label, place) for place, label in enumerate(labels)]

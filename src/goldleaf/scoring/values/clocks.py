@@ -10,7 +10,7 @@ from goldleaf.scoring.values.lines import Layout, lazy_pattern
 # Hours from UTC. CST, IST and BST each name several zones, so they are not here.
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3, "jst": 9}
 _ZONES |= {"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
-CLOCK_WORDS = (*_ZONES, "uhr", "hrs")
+CLOCK_WORDS = (*_ZONES, "uhr", "hrs", "am", "pm", *"apmh時时分")
 _HALF = r"[ap]\.? ?m\b\.?"
 _CLOCK = lazy_pattern(
     rf"(?<![9:])(?P<hour>99?)(?=[:h時时]99|(?:\.99)? ?(?:{_HALF}|uhr)|(?<=9{{8}}t99)99)"
@@ -57,7 +57,7 @@ class Clock(NamedTuple):
 
 def find_clock(template: str) -> tuple[Clock | None, str]:
     """The template's time of day, and the template with spaces in its place."""
-    if not (found := _CLOCK().search(template)):
+    if not (found := template.strip("9 ,./-") and _CLOCK().search(template)):
         return None, template
     start, end = found.span()
     if found["sign"] == "-" and not (found["second"] or found["zone"] or template[:start].endswith("9t")):

@@ -20,14 +20,16 @@ ISO_TEMPLATE = "9999-99-99"
 _TOKEN = lazy_pattern(r"""9+|[^\W\d]+|[^ ,./()'"-]""")
 _NUMERIC = lazy_pattern(r"9+ ?([-/.]) ?9+(?: ?\1 ?9+)?|9+ 9+ 9+|9{8}")
 _EAST_ASIAN = lazy_pattern(
-    r" *(?:((?:9 *){4})[年년] *)?((?:9 *){1,2})[月월] *(?:((?:9 *){1,2})[日일号] *)?(?:\(.\)|.曜日|星期.|.요일)? *"
+    r" *(?:((?:9 *){4})[年년] *)?((?:9 *){1,2})[月월] *(?:((?:9 *){1,2})[日일号] *)?"
+    r"(?:\(.\)|.曜日|星期.|.요일)? *"
 )
+_FROM = ("from", "von", "van", "du", "dal", "с")
 _UNTIL = ("to", "through", "thru", "until", "till", "bis", "au", "al", "tot", "по")
 _RANGE = lazy_pattern(f" (?:{'|'.join(_UNTIL)}) |[-~/]")
 _ORDINALS = frozenset({"st", "nd", "rd", "th", "er", "re", "e", "o", "°", "ste", "го"})
-_FILLERS = frozenset(
-    "of the on at from vom von du dal van с t de del le el il den am um à a às las alle om г год года в ж жыл жылы жылғы р року r feira".split()  # noqa: SIM905
-)
+_LINKS = {"of", "the", "on", "den", "am", "vom", "de", "del", "le", "el", "il", "feira"}
+_AT = {"t", "at", "um", "om", "a", "à", "às", "las", "alle", "в"}
+_YEAR = {"г", "год", "года", "ж", "жыл", "жылы", "жылғы", "р", "року", "r"}
 _ALL, _MONTH, _DAY = slice(None), slice(7), slice(3, None)
 
 
@@ -53,6 +55,11 @@ class DateForm(NamedTuple):
     @property
     def is_day(self) -> bool:
         return self.stated == _ALL
+
+    @property
+    def ends(self) -> "tuple[tuple[DateForm, slice], ...]":
+        """Like a range's, so that either kind of form can be searched for dates."""
+        return ((self, _ALL),)
 
     def days(self, texts: Sequence[str]) -> Sequence[str]:
         """YYYY-MM-DD for each text, unchecked."""
@@ -121,8 +128,9 @@ def real_days(days: Sequence[str], second_try: Callable[[str], str] | None = Non
 def range_form(template: str) -> RangeForm | None:
     if len(template) > LONGEST_DATE:
         return None
+    opening = template.partition(" ")[0]
     for joint in _RANGE().finditer(template):
-        spans = slice(joint.start()), slice(joint.end(), None)
+        spans = slice(len(opening) if opening in _FROM else 0, joint.start()), slice(joint.end(), None)
         if (start := date_form(template[spans[0]])) and (end := date_form(template[spans[1]])):
             months = start.stated == _MONTH and joint[0] == "-" and " " not in template  # 1999-01-2000-02
             if start.stated == end.stated and not (start.doubtful or end.doubtful or months):
@@ -139,7 +147,7 @@ def date_form(template: str) -> DateForm | None:
     clock, rest = find_clock(template)
     if clock and not rest.strip(" ."):
         return DateForm(None, None, clock=clock)
-    form = _western(rest) if rest.isascii() else _east_asian(rest) or _western(rest)
+    form = (None if rest.isascii() else _east_asian(rest)) or _western(rest, clock is not None)
     if form and clock:
         return form._replace(clock=clock, doubtful=False) if form.is_day else None
     return form
@@ -169,13 +177,14 @@ def _names() -> tuple[dict[str, int], frozenset[str]]:
 def date_words() -> set[str]:
     """Every word that a date can hold, East Asian ones aside."""
     months, weekdays = _names()
-    return {*months, *weekdays, *_ORDINALS, *_FILLERS, *_UNTIL, *CLOCK_WORDS}
+    return {*months, *weekdays, *_ORDINALS, *_LINKS, *_AT, *_YEAR, *_FROM, *_UNTIL, *CLOCK_WORDS}
 
 
-def _western(template: str) -> DateForm | None:
+def _western(template: str, has_clock: bool) -> DateForm | None:
     month_names, weekdays = _names()
     numbers: list[range] = []
     months: list[tuple[int, str]] = []  # how many numbers come before it, and its name
+    ordinal = False
     for token in _TOKEN().finditer(template):
         word = token[0]
         if word[0] == "9":
@@ -183,16 +192,24 @@ def _western(template: str) -> DateForm | None:
         elif word in month_names:
             months.append((len(numbers), word))
         elif word in _ORDINALS and template[: token.start()].rstrip("-.").endswith("9"):
-            continue
-        elif not (word in weekdays or word in _FILLERS):
+            ordinal = True
+        elif word in weekdays or word in _LINKS:
+            if template.startswith("9", token.end()):  # SO2024-03-31 is an order number
+                return None
+        elif not ((word in _AT and has_clock) or (word in _YEAR and _follows_year(template, token.start()))):
             return None
     if len(months) == 2 and months[0][1] in weekdays:  # "mar" is also Tuesday
         del months[0]
     if len(months) > 1 or not numbers:
         return None
     if not months:
-        return _numeric(template, numbers)
+        return None if ordinal else _numeric(template, numbers)
     return _named(template, numbers, months[0][0], month_names[months[0][1]])
+
+
+def _follows_year(template: str, start: int) -> bool:
+    """The Polish r. needs a full year before it, so that a revision R stays apart from its date."""
+    return template[:start].rstrip().endswith("9999" if template[start] == "r" else "99")
 
 
 def _named(template: str, numbers: list[range], place: int, month: int) -> DateForm | None:

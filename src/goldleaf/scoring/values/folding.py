@@ -52,11 +52,17 @@ def fold_lines(texts: Sequence[str]) -> str:
         buffer = buffer.encode().translate(_ASCII_FOLD, _ASCII_CONTROLS).decode()
     else:
         buffer = _fold_unicode(buffer)
-    if "[" in buffer or "*" in buffer or not buffer.isascii():
-        buffer = _LEAD().sub("\n", "\n" + buffer)[1:]
+    buffer = without_list_marker(buffer)
     if '"' in buffer or "'" in buffer:
         # A closing quote after a digit would otherwise pass for feet or inches.
         buffer = _QUOTED().sub("\n\\1\\2", "\n" + buffer.replace("''", '"'))[1:]
+    return buffer
+
+
+def without_list_marker(buffer: str) -> str:
+    """Each line less its leading bullet or [4], unless that is all there is."""
+    if "[" in buffer or "*" in buffer or not buffer.isascii():
+        return _LEAD().sub("\n", "\n" + buffer)[1:]
     return buffer
 
 

@@ -12,7 +12,7 @@ from goldleaf.scoring.values.text import IGNORED
 # Shapes that are no date or number, whatever their letters: a number before two words, as in a street,
 # or beside a single letter, as in a code, and those with no digit.
 _ONLY_TEXT = lazy_pattern(r"9{1,4} a{4,}+ a[a .]*+|9{3,}+ a++ a[a .]*+|a-?9++a?|9++a|[^9]*+")
-_WORD = lazy_pattern(r"[^\W\d]{3,}")
+_WORD = lazy_pattern(r"[^\W\d]+")
 
 
 class Forms(NamedTuple):
@@ -35,8 +35,9 @@ def _vocabulary() -> frozenset[str]:
 
 
 def _forms(template: str) -> Forms | None:
-    word = _WORD().search(template)
-    if word and word[0] not in _vocabulary() and "月" not in template and "월" not in template:
+    known = template.isascii() and not template.islower()  # no letters at all
+    known = known or "月" in template or "월" in template
+    if not (known or _vocabulary().issuperset(_WORD().findall(template))):
         return None
     return _short_forms(template) if len(template) <= LONGEST_DATE else _parse(template)
 
@@ -44,7 +45,7 @@ def _forms(template: str) -> Forms | None:
 def _parse(template: str) -> Forms | None:
     number = number_form(template)
     # 20240331 and 03.2024 can be either.
-    could_be_date = not number or not (number.mark or number.negative)
+    could_be_date = not number or not (number.mark or number.negative or number.group)
     date = (date_form(template) or range_form(template)) if could_be_date else None
     digits = not template.strip(f"9+{IGNORED}")
     return Forms(date, number, digits) if date or number or digits else None

@@ -33,6 +33,18 @@ class Reading(NamedTuple):
     ids: NDArray[np.int32]
     by_key: dict[Key, int]
 
+    def by_id(self) -> dict[int, Key]:
+        return dict(zip(self.by_key.values(), self.by_key, strict=True))
+
+
+class Contents(NamedTuple):
+    """What a reader is told of its field."""
+
+    texts: list[str]  # the distinct strings and booleans, gold's first
+    gold_count: int  # how many of them gold has
+    has_numbers: bool
+    gold_has_numbers: bool
+
 
 class Reader(Protocol):
     """The key function of one field."""
@@ -46,12 +58,8 @@ class Reader(Protocol):
         """Whether every number that passes `is_short` is its own key."""
 
 
-# From a field's distinct strings, how many of them (the first ones) gold has, and whether gold has numbers.
-ReaderMaker = Callable[[list[str], int, bool], Reader]
-
-
 def is_short(number: Any) -> Any:
-    """Whether a number, or each in an array, has at most 15 digits and 7 decimals, and prints with no exponent.
+    """Whether a number, or each in an array, prints in at most 15 digits and 7 decimals, with no exponent.
 
     Some that do are missed, which costs only time.
     """
@@ -61,7 +69,7 @@ def is_short(number: Any) -> Any:
     return (rounded / scale == size) & (size < 1e15) & ((size >= 1e-4) | (size == 0))
 
 
-def read_values(values: Values, make_reader: ReaderMaker) -> Reading:
+def read_values(values: Values, make_reader: Callable[[Contents], Reader]) -> Reading:
     """Intern the values, key the distinct ones, and merge those whose keys are equal."""
     gold, pred, _, types = values
     has_numbers = int in types or float in types
@@ -81,7 +89,7 @@ def read_values(values: Values, make_reader: ReaderMaker) -> Reading:
         places = list(by_value.values())
         by_key = {}
     gold_has_numbers = has_numbers and _has_numbers_before(len(gold), by_key)
-    reader = make_reader(texts, bisect_right(places, len(gold)), gold_has_numbers)
+    reader = make_reader(Contents(texts, bisect_right(places, len(gold)), has_numbers, gold_has_numbers))
     keys = reader.keys()
     if by_key and (changed := _not_short(by_key) if reader.keeps_short_numbers() else list(by_key)):
         if int in types and float in types and any(abs(number) >= _EXACT_FLOATS for number in changed):

@@ -3,7 +3,8 @@
 import operator
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,9 @@ from numpy.typing import NDArray
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.date_order import document_order
 from goldleaf.scoring.values.dates import Order
-from goldleaf.scoring.values.interning import Key, Reading, Values, read_values, spelt_boolean
+from goldleaf.scoring.values.interning import Contents, Key, Reading, Values, read_values, spelt_boolean
 from goldleaf.scoring.values.lines import encode
-from goldleaf.scoring.values.near import is_near, near_pairs
+from goldleaf.scoring.values.near import is_moment, is_near, near_pairs
 from goldleaf.scoring.values.readers import Base, is_blank, make_reader
 from goldleaf.scoring.values.why import why
 
@@ -49,7 +50,8 @@ class Keys:
         pair = spelt_boolean(gold), spelt_boolean(pred)
         texts = [value for value in pair if type(value) is str]
         gold_is_text = type(pair[0]) is str
-        reader = make_reader(self._base, rule, self._order, texts, gold_is_text, not gold_is_text)
+        contents = Contents(texts, gold_is_text, len(texts) < 2, not gold_is_text)
+        reader = make_reader(self._base, rule, self._order, contents)
         keys = reader.keys()
         gold_key = keys[0] if gold_is_text else reader.json_number_key(gold)
         pred_key = keys[-1] if type(pair[1]) is str else reader.json_number_key(pred)
@@ -60,7 +62,7 @@ class Keys:
 
         The search stops once it has more than MAX_NEAR_VALUES pairs, which the caller must refuse.
         """
-        keys = self._keys_by_id(values)
+        keys = self._read(values).by_id()
         sides = ids[: len(values.gold)], ids[len(values.gold) :]
         gold, pred = ({i: keys[i] for i in side.tolist() if i} for side in sides)
         gold_has_numbers = any(type(value) in (int, float) and value == value for value in values.gold)
@@ -68,18 +70,22 @@ class Keys:
 
     def explainer(self, values: Values) -> Callable[[Any, Any, bool], str]:
         """A function that says why two non-blank values of this field did or did not match."""
-        keys = self._keys_by_id(values)
-        everything = values.gold + values.pred
-        ids = self._read(values).ids.tolist()
-        by_type = {
-            kind: {value: i for value, i in zip(everything, ids, strict=True) if type(value) is kind}
-            for kind in values.types - {type(None)}
-        }
+        key = _key_lookup(values, self._read(values))
 
-        def key(value: Any) -> Key:
-            return keys[by_type[type(value)][value]]
+        @cache
+        def in_order() -> Callable[[Any], Key]:
+            """Keys with the day in its true place, which matching can often do without."""
+            ordered = values._replace(rule=replace(values.rule, date_order=self._order()))
+            return _key_lookup(values, self._read_afresh(ordered))
 
-        return lambda gold, pred, matched: why(gold, pred, key(gold), key(pred), values.rule, matched)
+        def explain(gold: Any, pred: Any, matched: bool) -> str:
+            gold_key, pred_key = key(gold), key(pred)
+            if not matched and settles_order and (is_moment(gold_key) or is_moment(pred_key)):
+                gold_key, pred_key = in_order()(gold), in_order()(pred)
+            return why(gold, pred, gold_key, pred_key, values.rule, matched)
+
+        settles_order = self._base == "standard" and not values.rule.date_order
+        return explain
 
     def key_order(
         self, values: Values, ids: Ids, wanted: NDArray[np.integer] | None = None
@@ -97,17 +103,16 @@ class Keys:
         order[0] = 0
         return order
 
-    def _keys_by_id(self, values: Values) -> dict[int, Key]:
-        by_key = self._read(values).by_key
-        return dict(zip(by_key.values(), by_key, strict=True))
-
     def _read(self, values: Values) -> Reading:
         # The entry holds on to the list, so no other can come to have its identity.
         known, reading = self._readings.get(id(values.pred), (values, None))
         if reading is None or known.rule is not values.rule or not _same_objects(known.gold, values.gold):
-            reading = read_values(values, partial(make_reader, self._base, values.rule, self._order))
+            reading = self._read_afresh(values)
             self._readings[id(values.pred)] = values, reading
         return reading
+
+    def _read_afresh(self, values: Values) -> Reading:
+        return read_values(values, partial(make_reader, self._base, values.rule, self._order))
 
 
 class _DocumentOrder:
@@ -121,6 +126,19 @@ class _DocumentOrder:
         if self._order is None:
             self._order = document_order(self._fields())
         return self._order
+
+
+def _key_lookup(values: Values, reading: Reading) -> Callable[[Any], Key]:
+    """From any of the field's values to its key."""
+    keys, everything, ids = reading.by_id(), values.gold + values.pred, reading.ids.tolist()
+    by_value = dict(zip(everything, ids, strict=True))
+    # True, 1 and 1.0 are one entry there, though their keys can differ.
+    clashing = values.types & {bool, int, float}
+    by_type = {
+        kind: {value: i for value, i in zip(everything, ids, strict=True) if type(value) is kind}
+        for kind in (clashing if len(clashing) > 1 else ())
+    }
+    return lambda value: keys[by_type.get(type(value), by_value)[value]]
 
 
 def _same_objects(first: list[Any], second: list[Any]) -> bool:

@@ -2,82 +2,76 @@
 
 MONTH_NAMES = (
     """
-    ene enero gen gener gennaio ian ianuarie jaan jaanuar jan janeiro janner januar januara januari
-    januarie january január januára janv janvaris janvier janvāris jän jänner led leden ledna oca
-    ocak saus sausio sausis sty styczen styczeń stycznia tammi tammikuu tammikuuta yan yanvar ιαν
-    ιανουάριοσ ιανουαρίου сту студзень студзеня січ січень січня янв январь января яну януари јан
-    јануар қаң қаңтар ינואר يناير
+    ene enero gen gener gennaio ianuarie jaanuar jan janeiro janner januar januara januari januarie
+    january január januára janv janvaris janvier janvāris jän jänner leden ledna ocak sausio sausis
+    styczen styczeń stycznia tammikuu tammikuuta yanvar ιανουάριοσ ιανουαρίου студзень студзеня
+    січень січня янв январь января януари јануар қаң қаңтар ינואר يناير
     """,
     """
     feb febbraio febr febrer febrero februar februara februari februarie februaris february február
-    februára februāris fev fevereiro fevr fevral fevrier févr février helmi helmikuu helmikuuta lut
-    lutego luty sub subat uno unor unora vas vasario vasaris veebr veebruar úno únor února şub şubat
-    φεβ φεβρουάριοσ φεβρουαρίου ақп ақпан лют лютага лютий лютого люты феб фебруар фев февр февраль
-    февраля февруари פברואר فبراير
+    februára februāris fev fevereiro fevr fevral fevrier févr février helmikuu helmikuuta lutego
+    luty subat unor unora vasario vasaris veebruar únor února şubat φεβρουάριοσ φεβρουαρίου ақп
+    ақпан лютага лютий лютого люты фебруар фев февр февраль февраля февруари פברואר فبراير
     """,
     """
-    bre brezen brezna bře březen března kov kovas kovo maalis maaliskuu maaliskuuta maart mac maerz
-    mar marc marca march marcius marco marec maret mars mart martie marts marz marzec marzo març
-    março mrt mrz márc március mär märts märz μάρ μάρτιοσ μαρ μαρτίου бер березень березня мар март
-    марта нау наурыз сак сакавік сакавіка מרץ مارس
+    brezen brezna březen března kovas kovo maaliskuu maaliskuuta maart mac maerz mar marc marca
+    march marcius marco marec maret mars mart martie marts marz marzec marzo març março mrt mrz
+    március mär märts märz μάρτιοσ μαρτίου березень березня мар март марта нау наурыз сакавік
+    сакавіка מרץ مارس
     """,
     """
     abr abril apr aprel april aprila aprile aprilie aprilis aprill apríl apríla aprīlis avr avril
-    bal balandis balandzio balandžio dub duben dubna huhti huhtikuu huhtikuuta kwi kwiecien kwiecień
-    kwietnia nis nisan ápr április απρ απρίλιοσ απριλίου апр апрель апреля април квіт квітень квітня
-    кра красавік красавіка сәу сәуір אפריל أبريل
+    balandis balandzio balandžio duben dubna huhtikuu huhtikuuta kwiecien kwiecień kwietnia nisan
+    április απρίλιοσ απριλίου апр апрель апреля април квітень квітня красавік красавіка сәу сәуір
+    אפריל أبريل
     """,
     """
-    geg geguze geguzes gegužė gegužės kve kveten kvetna kvě květen května mag maggio mai maig maijs
-    maio maj maja majus may mayis mayo mei máj mája május touko toukokuu toukokuuta μάι μάιοσ μαΐ
-    μαΐου май мам мамыр мая мај трав травень травня מאי مايو
+    geguze geguzes gegužė gegužės kveten kvetna květen května mag maggio mai maig maijs maio maj
+    maja majus may mayis mayo mei máj mája május toukokuu toukokuuta μάιοσ μαΐου май мам мамыр мая
+    мај травень травня מאי مايو
     """,
     """
-    birz birzelio birzelis birž birželio birželis cerven cervna cvn cze czerwca czerwiec giu giugno
-    haz haziran iun iunie iyn iyun juin jun juna june junho juni junie junij junijs junio junius
-    juny juuni jún júna június jūn jūnijs kesa kesakuu kesakuuta kesä kesäkuu kesäkuuta červen
-    června čvn ιουν ιουνίου ιούν ιούνιοσ июн июнь июня мау маусым черв червень червня чэр чэрвень
-    чэрвеня юни јун יוני يونيو
+    birzelio birzelis birželio birželis cerven cervna czerwca czerwiec giu giugno haziran iunie iyun
+    juin jun juna june junho juni junie junij junijs junio junius juny juuni jún júna június jūnijs
+    kesakuu kesakuuta kesäkuu kesäkuuta červen června ιουνίου ιούνιοσ июн июнь июня мау маусым
+    червень червня чэрвень чэрвеня юни јун יוני يونيو
     """,
     """
-    cervence cervenec cvc heina heinakuu heinakuuta heinä heinäkuu heinäkuuta iul iulie iyl iyul
-    juil juillet jul jula julai julho juli julie julij julijs julio juliol julius july juuli júl
-    júla július jūl jūlijs liep liepa liepos lip lipca lipiec lug luglio tem temmuz července
-    červenec čvc ιουλ ιουλίου ιούλ ιούλιοσ июл июль июля лип липень липня ліп ліпень ліпеня шіл
-    шілде юли јул יולי يوليو
+    cervence cervenec heinakuu heinakuuta heinäkuu heinäkuuta iulie iyul juil juillet jul jula julai
+    julho juli julie julij julijs julio juliol julius july juuli júl júla július jūlijs liepa liepos
+    lipca lipiec lug luglio temmuz července červenec ιουλίου ιούλιοσ июл июль июля липень липня
+    ліпень ліпеня шіл шілде юли јул יולי يوليو
     """,
     """
-    ago agost agosto agu agustos agustus aout août aug august augusta augusti augusts augustus
-    augusztus avg avgust ağu ağustos elo elokuu elokuuta ogo ogos rugp rugpjucio rugpjutis rugpjūtis
-    rugpjūčio sie sierpien sierpień sierpnia srp srpen srpna αυγ αυγούστου αύγ αύγουστοσ авг август
-    августа жні жнівень жніўня серп серпень серпня там тамыз אוגוסט أغسطس
+    ago agost agosto agustos agustus aout août aug august augusta augusti augusts augustus augusztus
+    avgust ağustos elokuu elokuuta ogos rugpjucio rugpjutis rugpjūtis rugpjūčio sierpien sierpień
+    sierpnia srpen srpna αυγούστου αύγουστοσ авг август августа жнівень жніўня серпень серпня там
+    тамыз אוגוסט أغسطس
     """,
     """
-    eyl eylul eylül rugs rugsejis rugsejo rugsėjis rugsėjo sen sentabr sep sept septembar september
-    septembra septembre septembrie septembris septiembre set setembre setembro setiembre settembre
-    syys syyskuu syyskuuta szept szeptember wrz wrzesien wrzesień wrzesnia września zar zari zář
-    září σεπ σεπτέμβριοσ σεπτεμβρίου вер верасень верасня вересень вересня сен сент сентябрь
-    сентября сеп септембар септември қыр қыркүйек ספטמבר سبتمبر
+    eylul eylül rugsejis rugsejo rugsėjis rugsėjo sentabr sep sept septembar september septembra
+    septembre septembrie septembris septiembre set setembre setembro setiembre settembre syyskuu
+    syyskuuta szeptember wrzesien wrzesień wrzesnia września zari září σεπτέμβριοσ σεπτεμβρίου
+    верасень верасня вересень вересня сен сент сентябрь сентября септембар септември қыр қыркүйек
+    ספטמבר سبتمبر
     """,
     """
-    eki ekim loka lokakuu lokakuuta oct october octobre octombrie octubre okt oktabr oktobar oktober
-    oktobra oktobris oktoober október októbra ott ottobre out outubro paz pazdziernik pazdziernika
-    paź październik października rij rijen rijna spal spalio spalis říj říjen října οκτ οκτωβρίου
-    οκτώβριοσ жовт жовтень жовтня кас кастрычнік кастрычніка окт октобар октомври октябрь октября
-    қаз қазан אוקטובר أكتوبر
+    ekim lokakuu lokakuuta oct october octobre octombrie octubre okt oktabr oktobar oktober oktobra
+    oktobris oktoober október októbra ott ottobre out outubro pazdziernik pazdziernika październik
+    października rijen rijna spalio spalis říjen října οκτωβρίου οκτώβριοσ жовтень жовтня кастрычнік
+    кастрычніка окт октобар октомври октябрь октября қаз қазан אוקטובר أكتوبر
     """,
     """
-    kas kasim lapkr lapkricio lapkritis lapkričio lis listopad listopada listopadu marras marraskuu
-    marraskuuta noiembrie nov novembar november novembra novembre novembris novembro noviembre noy
-    noyabr νοέ νοέμβριοσ νοε νοεμβρίου лист листопад листопада ліс лістапад лістапада нов новембар
-    ное ноември ноя нояб ноябрь ноября қар қараша נובמבר نوفمبر
+    kasim lapkricio lapkritis lapkričio listopad listopada listopadu marraskuu marraskuuta noiembrie
+    nov novembar november novembra novembre novembris novembro noviembre noyabr νοέμβριοσ νοεμβρίου
+    листопад листопада лістапад лістапада новембар ноември ноя нояб ноябрь ноября қар қараша נובמבר
+    نوفمبر
     """,
     """
-    ara aralik dec decembar december decembra decembre decembrie decembris dek dekabr des desember
-    desembre dets detsember dez dezember dezembro dic dicembre diciembre dis disember déc décembre
-    gru grudnia grudzien grudzień gruod gruodis gruodzio gruodžio joulu joulukuu joulukuuta pro
-    prosince prosinec δεκ δεκέμβριοσ δεκεμβρίου груд грудень грудня дек декабрь декабря декември дец
-    децембар жел желтоқсан сне снежань снежня דצמבר ديسمبر
+    aralik dec decembar december decembra decembre decembrie decembris dekabr desember desembre
+    detsember dez dezember dezembro dic dicembre diciembre disember déc décembre grudnia grudzien
+    grudzień gruodis gruodzio gruodžio joulukuu joulukuuta prosince prosinec δεκέμβριοσ δεκεμβρίου
+    грудень грудня дек декабрь декабря декември децембар жел желтоқсан снежань снежня דצמבר ديسمبر
     """,
 )
 

@@ -1,7 +1,7 @@
 """Numbers under `standard`: their keys, and the ways in which a string can spell one.
 
-A number of up to 15 digits has a float as its key, which is exact at that length and lets most JSON numbers be
-their own keys. A longer one has its plain decimal spelling.
+A number of up to 15 digits has a float as its key, which is exact at that length and lets most JSON numbers
+be their own keys. A longer one has its plain decimal spelling.
 """
 
 from collections.abc import Sequence
@@ -24,8 +24,8 @@ _SIGNS = {"#": False, "+#": False, "-#": True, "#-": True, "(#)": True, "(-#)": 
 
 
 def plain(number: float) -> str:
-    """A finite JSON number in decimal digits, with no exponent, however long it is."""
-    return format(Decimal(repr(number) if isinstance(number, float) else number), "f")
+    """A finite JSON number in decimal digits, with no exponent or negative zero, however long it is."""
+    return format(Decimal(repr(number + 0.0) if isinstance(number, float) else number), "f")
 
 
 def round_fraction(whole: str, fraction: str) -> tuple[str, str]:

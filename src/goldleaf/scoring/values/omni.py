@@ -37,7 +37,11 @@ _DATE_FORMATS = (
 )
 _DAY_FIRST_FORMATS = ("%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y")
 _TIMESTAMP_FORMAT = r"%Y-%m-%d(?:T| )%H:%M(?::%S(?:[.]%f)?%z?)?"
-MAY_BE_DATE = lazy_pattern(r"\d+[-/.][ \d]+[-/.]|\d\d?[-\s]*[^\W\d]{3,9}[-\s]*\d{4}$|[^\W\d]{3,9}\s+\d", 0)
+# Loose enough to hold for a string's shape as well.
+MAY_BE_DATE = lazy_pattern(
+    r"\d+[-/.][ \d]+[-/.] ?\d+(?:$|[^:]*:)|(?:\d\d?[-\s]*[^\W\d]{3,9}[-\s]*|[^\W\d]{3,9}\s+\d\d?,?\s+)\d{4}$",
+    0,
+)
 _OFFSET = lazy_pattern(r".(\d\d)(?::\d\d(?::\d\d[.\d]*)?|\d\d(?:\d\d[.\d]*)?)", 0)
 
 _SIGNS = lazy_pattern(r"^[-+\s]*", 0)

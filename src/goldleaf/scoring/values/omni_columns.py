@@ -14,7 +14,8 @@ Bulk = Callable[[list[str]], Sequence[Key | None]]
 
 _FEW = 4
 _DROPPED = b" \t\r\v\f\x1c\x1d\x1e\x1f,-./()"
-_NUMBER = lazy_pattern(r"-?\$?9[9,]{0,40}+(\.9{1,7})?%?")
+_MINUS = bytes.maketrans(b"(", b"-")
+_NUMBER = lazy_pattern(r"-?\$?9[9,]{0,40}+(\.9{1,7})?%?|\(\$?9[9,]{0,40}+(\.9{1,7})%?\)")
 _DATE = lazy_pattern("9999-99-99|99?/99?/(?:99)?99")
 _SPLIT_DIGITS = lazy_pattern(r"\(?9++(?:[ ()/-]++9++)++")
 # Needs more than deletions: a quote, a marker, a point between digits, no letter, or perhaps an exponent.
@@ -81,7 +82,7 @@ def _bulk_keys(texts: list[str]) -> Sequence[Key | None]:
 
 @lru_cache(maxsize=8192)
 def _stand_in(char: str) -> str:
-    """A letter as the text step leaves it. Anything else becomes a bracket, to have its string keyed alone."""
+    """A letter as the text step leaves it. Anything else is a bracket, so its string is keyed alone."""
     plain = unstyled(char)
     return plain if char.isalpha() and plain.isalpha() else "["
 
@@ -96,7 +97,7 @@ def _bulk_for(shape: str) -> Bulk | None:
 @lru_cache(maxsize=4096)
 def _bulk_for_short(shape: str) -> Bulk | None:
     if number := _NUMBER().fullmatch(shape):
-        return _decimals if number[1] else _integers
+        return _decimals if number[1] or number[2] else _integers
     if _DATE().fullmatch(shape) and isinstance(form := date_form(shape), DateForm):
         return partial(_dates, form)
     if MAY_BE_DATE().match(shape.strip()):
@@ -123,7 +124,7 @@ def _split_digits(texts: list[str]) -> list[Key]:
 
 
 def _bare(texts: list[str]) -> list[bytes]:
-    return "\n".join(texts).encode().translate(None, b",$%").split()
+    return "\n".join(texts).encode().translate(_MINUS, b",$%)").split()
 
 
 def _decimals(texts: list[str]) -> list[float]:

@@ -7,7 +7,7 @@ from typing import Literal
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.dates import Order
 from goldleaf.scoring.values.folding import shows_nothing
-from goldleaf.scoring.values.interning import Key, Reader, Scalar
+from goldleaf.scoring.values.interning import Contents, Key, Reader, Scalar
 from goldleaf.scoring.values.numbers import plain
 from goldleaf.scoring.values.omni_columns import OmniField
 from goldleaf.scoring.values.standard import Field
@@ -23,20 +23,13 @@ def is_blank(value: Scalar, base: Base) -> bool:
     return value is None or (value != value and base == "standard")
 
 
-def make_reader(
-    base: Base,
-    rule: FieldRule,
-    order: Callable[[], Order],
-    texts: list[str],
-    gold_count: int,
-    gold_has_numbers: bool,
-) -> Reader:
+def make_reader(base: Base, rule: FieldRule, order: Callable[[], Order], contents: Contents) -> Reader:
     if rule.read_as == "exact":
-        return _Verbatim(texts, base)
+        return _Verbatim(contents.texts, base)
     if base == "omni" and not rule.read_as:
-        return OmniField(texts, rule)
-    field = Field(texts, gold_count, gold_has_numbers, rule, order)
-    return field if base == "standard" else _Forced(texts, field)
+        return OmniField(contents.texts, rule)
+    field = Field(contents, rule, order)
+    return field if base == "standard" else _Forced(contents.texts, field)
 
 
 class _Verbatim:
@@ -52,7 +45,7 @@ class _Verbatim:
     def json_number_key(self, number: float) -> Key:
         if isinstance(number, float) and not math.isfinite(number):
             return "" if is_blank(number, self._base) else str(number)
-        return plain(number or 0).removesuffix(".0")
+        return plain(number).removesuffix(".0")
 
     def keeps_short_numbers(self) -> bool:
         return False

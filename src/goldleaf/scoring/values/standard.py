@@ -18,7 +18,7 @@ from goldleaf.scoring.values.dates import (
 )
 from goldleaf.scoring.values.folding import fold_lines, without_accents
 from goldleaf.scoring.values.forms import Group, typed_groups
-from goldleaf.scoring.values.interning import Key, is_short
+from goldleaf.scoring.values.interning import Contents, Key, is_short
 from goldleaf.scoring.values.marks import SHARED_SIGNS
 from goldleaf.scoring.values.numbers import NumberForm, number_key, plain
 from goldleaf.scoring.values.text import text_keys
@@ -32,13 +32,11 @@ class Field:
 
     def __init__(
         self,
-        texts: Sequence[str],
-        gold_count: int,
-        gold_has_numbers: bool,
+        contents: Contents,
         rule: FieldRule,
         document_order: Callable[[], Order],
     ) -> None:
-        self._gold_count = gold_count
+        texts, self._gold_count, self._has_numbers, gold_has_numbers = contents
         self._expects_numbers = gold_has_numbers or rule.read_as == "number"
         self._rule = rule
         self._document_order = document_order
@@ -81,7 +79,12 @@ class Field:
         return number_key(digits)
 
     def order(self) -> Order:
-        return self._rule.date_order or self._document_order()
+        """The day's place in the field's dates. Unless that could decide a match, month first will do."""
+        if self._rule.date_order:
+            return self._rule.date_order
+        forms = [form for group in self._groups if group.forms.date for form, _ in group.forms.date.ends]
+        matters = self._has_numbers or any(form.is_day and (form.clock or not form.either) for form in forms)
+        return self._document_order() if matters else "mdy"
 
     def centuries(self) -> dict[str, str]:
         if self._centuries is None:

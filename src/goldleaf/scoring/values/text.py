@@ -1,40 +1,42 @@
 """Text keys under `standard`: whitespace and punctuation are dropped, except where they are content.
 
-Each step works on a buffer of folded lines. Punctuation that is content is swapped for a capital letter, which
-folded text never has, and what is left is then deleted. So a text key cannot equal a date's or a time's.
+Each step works on a buffer of folded lines. Punctuation that is content is swapped for a capital letter,
+which folded text never has, and the rest is deleted. So a text key cannot equal a date's or a time's.
 """
 
 import re
+from collections.abc import Callable
 
-from goldleaf.scoring.values.lines import decode, encode, lazy_pattern
+from goldleaf.scoring.values.lines import TEMPLATE, decode, encode, lazy_pattern, outline
 
 IGNORED = " .,:;-/()'\""
 _STAND_INS = "WPCKJMSLRQD"
-_KEEP = str.maketrans(IGNORED, _STAND_INS)
+_KEEP = bytes.maketrans(IGNORED.encode(), _STAND_INS.encode())
 _RESTORE = str.maketrans(_STAND_INS, IGNORED)
-_IGNORED_BYTES = IGNORED.encode()
+_IGNORED_BYTES, _IGNORED_SET = IGNORED.encode(), re.escape(IGNORED)
 # Digits as 9 and all that is ignored as a space: a step is skipped if its pattern cannot occur.
 _CLASSES = bytes.maketrans(b"0123456789" + _IGNORED_BYTES, b"9" * 10 + b" " * len(IGNORED))
 
 _ADDRESS = lazy_pattern(
-    r"""(?<![\w.+%'-])[\w.+%'-]++ ?@ ?(?=[\w.-]*?\.[^\W\d]{2})[\w-]++(?:\.[\w-]++)++"""
-    r"""|(?<![a-z])(?:[a-z]++://|www\.)[^\s"<>]*[^\s"<>.,;:)']"""
+    r"""((?<![\w.+%'-])[\w.+%'-]++ ?@ ?(?=[\w.-]*?\.[^\W\d]{2})[\w-]++(?:\.[\w-]++)++"""
+    r"""|(?<![a-z])(?:[a-z]++://|www\.)[^\s"<>]*[^\s"<>.,;:)'])"""
 )
+# Most patterns open with a character and look behind only then, which lets the search skip ahead quickly.
+_WHOLE_PART = r"[0-9](?<![0-9].)(?<![0-9]\..)"  # the first digit of a number, and not of a fraction
 _GROUPED = lazy_pattern(
-    r"[1-9](?<![0-9.].)(?<![0-9],.)(?:[0-9]{0,2}(?:,[0-9]{3})++|[0-9]?(?:,[0-9]{2}(?=,))++,[0-9]{3})(?!,?[0-9])"
+    r"([1-9](?<![0-9.].)(?<![0-9],.)"
+    r"(?:[0-9]{0,2}(?:,[0-9]{3})++|[0-9]?(?:,[0-9]{2}(?=,))++,[0-9]{3})(?!,?[0-9]))"
 )
 _BARE_POINT = lazy_pattern(r"""\.(?=[0-9])(?<![\w.)\]'"%].)(?<![0-9] \.)""")
-_ZERO_FRACTION = lazy_pattern(r"([0-9](?<![0-9].)(?<![0-9]\..)[0-9]*+)\.0++(?!\.?[0-9])")
+_ZERO_FRACTION = lazy_pattern(rf"({_WHOLE_PART}[0-9]*+)\.0++(?!\.?[0-9])")
 _DOTTED_PHONE = lazy_pattern(
-    r"(?<![0-9])(?<![0-9]\.)(?:(?:1\.)?[0-9]{3}\.[0-9]{3}\.[0-9]{4}|0[0-9](?:\.[0-9]{2}){4})(?!\.?[0-9])"
+    r"(?<![0-9])(?<![0-9]\.)((?:1\.)?[0-9]{3}\.[0-9]{3}\.[0-9]{4}|0[0-9](?:\.[0-9]{2}){4})(?!\.?[0-9])"
 )
-_IDENTIFIER = lazy_pattern(
-    r"[0-9](?<![0-9].)(?<![0-9]\..)(?=(?:[ ()-]*+[0-9]){6})[0-9]*+(?:[ ()-]++[0-9]++)++"
-)
-_BETWEEN_DIGITS = lazy_pattern(r"""[ .,:;/()'"-](?<=[0-9].)[ .,:;/()'"-]*+(?=[0-9])""")
+_IDENTIFIER = lazy_pattern(rf"({_WHOLE_PART}(?=(?:[ ()-]*+[0-9]){{6}})[0-9]*+(?:[ ()-]++[0-9]++)++)")
+_BETWEEN_DIGITS = lazy_pattern(rf"([{_IGNORED_SET}](?<=[0-9].)[{_IGNORED_SET}]*+)(?=[0-9])")
 # Not the apostrophe of 1990's, nor a quote that opens a quotation.
 _QUOTE_AFTER_DIGIT = lazy_pattern(
-    r"""[0-9] *+(?!'s\b|"[^\W\d][^"\n]*+(?<![0-9 ])"|'[^\W\d][^'\n]*+(?<![0-9 ])')['"]"""
+    r"""([0-9] *+(?!'s\b|"[^\W\d][^"\n]*+(?<![0-9 ])"|'[^\W\d][^'\n]*+(?<![0-9 ])')['"])"""
 )
 _CURRENCY = "[$¢-¥₠-₿]"
 _MINUS = lazy_pattern(
@@ -47,8 +49,7 @@ _TRAILING_HYPHEN = lazy_pattern(r"""-(?<!--)(?:-*+(?=[ .,;:)'"]*+$)|(?<=[^\W\d]-
 
 def text_keys(buffer: str) -> list[str]:
     """The key of each line of folded text. It is empty only for a line of nothing but spaces."""
-    marked = _mark_content(buffer)
-    keys = decode(encode(marked).translate(None, _IGNORED_BYTES)).split("\n")
+    keys = _dropped(_mark_content(buffer)).split("\n")
     if not all(keys):
         keys = [key or line.replace(" ", "") for key, line in zip(keys, buffer.split("\n"), strict=True)]
     return keys
@@ -61,7 +62,7 @@ def readable(key: str) -> str:
 
 def _mark_content(buffer: str) -> str:
     if "@" in buffer or ("/" in buffer and "://" in buffer) or ("." in buffer and "www." in buffer):
-        buffer = _ADDRESS().sub(_keep, buffer)
+        buffer = _rewrite(_ADDRESS(), _kept, buffer)
     classes = encode(buffer).translate(_CLASSES)
     if b"9" in classes and b" " in classes:
         if "." in buffer and b" 9" in classes:
@@ -69,7 +70,7 @@ def _mark_content(buffer: str) -> str:
         if b"9 9" in classes or b"9  " in classes:
             buffer = _mark_between_digits(buffer)
         if "'" in buffer or '"' in buffer:
-            buffer = _QUOTE_AFTER_DIGIT().sub(_keep, buffer)
+            buffer = _rewrite(_QUOTE_AFTER_DIGIT(), _kept, buffer)
     if "-" in buffer:
         buffer, minuses = _MINUS().subn("M", buffer)
         if minuses:
@@ -79,21 +80,34 @@ def _mark_content(buffer: str) -> str:
 
 
 def _mark_between_digits(buffer: str) -> str:
-    if "," in buffer:
-        buffer = _GROUPED().sub(_digits, buffer)
-    if "." in buffer:
-        buffer = _ZERO_FRACTION().sub(r"\1", _DOTTED_PHONE().sub(_digits, buffer))
-    return _BETWEEN_DIGITS().sub(_separator, _IDENTIFIER().sub(_digits, buffer))
+    template = outline(buffer, TEMPLATE)
+    if "," in template and "9,999" in template:
+        buffer = _rewrite(_GROUPED(), _dropped, buffer)
+    if "." in template:
+        if "999.999.9999" in template or "99.99.99.99.99" in template:
+            buffer = _rewrite(_DOTTED_PHONE(), _dropped, buffer)
+        if ".0" in buffer:
+            buffer = _ZERO_FRACTION().sub(r"\1", buffer)
+    return _rewrite(_BETWEEN_DIGITS(), _separators, _rewrite(_IDENTIFIER(), _dropped, buffer))
 
 
-def _keep(match: re.Match[str]) -> str:
-    return match[0].replace(" ", "").translate(_KEEP)
+def _rewrite(pattern: re.Pattern[str], change: Callable[[str], str], buffer: str) -> str:
+    """Change what the pattern's one group matches, in a single call on a buffer of all the matches."""
+    parts = pattern.split(buffer)
+    if len(parts) > 1:
+        parts[1::2] = change("\n".join(parts[1::2])).split("\n")
+    return "".join(parts)
 
 
-def _digits(match: re.Match[str]) -> str:
-    return match[0].encode().translate(None, _IGNORED_BYTES).decode()
+def _dropped(buffer: str) -> str:
+    return decode(encode(buffer).translate(None, _IGNORED_BYTES))
 
 
-def _separator(match: re.Match[str]) -> str:
-    # A comma parts two numbers as a space or a line break does: "Box 125, 60400 Ayr".
-    return match[0].replace(" ", "").replace(",", "").translate(_KEEP) or "W"
+def _kept(buffer: str) -> str:
+    """With its punctuation made content, and without its spaces."""
+    return decode(encode(buffer).translate(_KEEP, b" "))
+
+
+def _separators(buffer: str) -> str:
+    # A comma parts two numbers as a space or a line break does: "Suite 5, 12 Main St".
+    return "\n".join([gap or "W" for gap in _kept(buffer.replace(",", "")).split("\n")])

@@ -1,7 +1,9 @@
 """A few words on why two values matched, or did not."""
 
+from os.path import commonprefix
+
 from goldleaf.scoring.rules import FieldRule
-from goldleaf.scoring.values.folding import fold, without_accents
+from goldleaf.scoring.values.folding import fold, without_accents, without_list_marker
 from goldleaf.scoring.values.interning import Key, Scalar
 from goldleaf.scoring.values.near import as_number, is_moment, within_tolerance
 from goldleaf.scoring.values.numbers import plain
@@ -13,7 +15,7 @@ _LONGEST_SHOWN = 40
 def why(gold: Scalar, pred: Scalar, gold_key: Key, pred_key: Key, rule: FieldRule, matched: bool) -> str:
     if gold_key != pred_key:
         if not matched:
-            return f"read as {_describe(gold_key, rule)} and {_describe(pred_key, rule)}"
+            return _both_readings(gold_key, pred_key, rule)
         return _leeway(gold_key, pred_key, rule)
     if type(gold) is type(pred) and gold == pred:
         return "identical"
@@ -21,7 +23,7 @@ def why(gold: Scalar, pred: Scalar, gold_key: Key, pred_key: Key, rule: FieldRul
         return "case"
     kind = _kind(gold_key, rule)
     if kind == "text" and isinstance(gold, str) and isinstance(pred, str):
-        return _text_rules(gold, pred, rule)
+        return _text_rules(gold, pred)
     return f"{'number' if kind == 'text' else kind} format"
 
 
@@ -45,39 +47,52 @@ def _kind(key: Key, rule: FieldRule) -> str:
     return "number" if as_number(key) else "text"
 
 
-def _describe(key: Key, rule: FieldRule) -> str:
-    kind = _kind(key, rule)
+def _both_readings(gold: Key, pred: Key, rule: FieldRule) -> str:
+    kinds = _kind(gold, rule), _kind(pred, rule)
+    first, second = _spelt(gold, kinds[0], rule), _spelt(pred, kinds[1], rule)
+    if max(len(first), len(second)) > _LONGEST_SHOWN:
+        # Start a little before the first difference.
+        start = len(commonprefix([first, second])) - 10  # noqa: RUF071 (these are not paths)
+        first, second = (_cut("…" + text[start:] if start > 10 else text) for text in (first, second))
+    marks = ['"' if kind == "text" else "" for kind in kinds]
+    return f"read as {kinds[0]} {marks[0]}{first}{marks[0]} and {kinds[1]} {marks[1]}{second}{marks[1]}"
+
+
+def _spelt(key: Key, kind: str, rule: FieldRule) -> str:
     if kind == "number" and (number := as_number(key)):
         value, mark = number
         digits = value if isinstance(value, str) else plain(value + 0.0).removesuffix(".0")
-        return f"number {_cut(digits)} {mark.upper()}".rstrip()
-    text = str(key)
+        return f"{digits} {mark.upper()}".rstrip()
     if kind == "text":
-        return f'text "{_cut(text if rule.read_as == "exact" else readable(text))}"'
-    return f"{kind} {text.replace('T', ' ').replace('/ ', '/').strip()}"
+        return str(key) if rule.read_as == "exact" else readable(str(key))
+    return str(key).replace("T", " ").replace("/ ", "/").strip()
 
 
 def _cut(text: str) -> str:
     return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 1] + "…"
 
 
-def _text_rules(gold: str, pred: str, rule: FieldRule) -> str:
+def _text_rules(gold: str, pred: str) -> str:
     """Name each kind of difference between two strings that have one text key."""
     rules = []
+    if (unlisted := (without_list_marker(gold), without_list_marker(pred))) != (gold, pred):
+        if gold.removesuffix(unlisted[0]) != pred.removesuffix(unlisted[1]):
+            rules.append("list marker")
+        gold, pred = unlisted
     letters = ["".join(filter(str.isalpha, text)) for text in (gold, pred)]
-    if letters[0] != letters[1] and letters[0].casefold() == letters[1].casefold():
+    caseless = [text.casefold() for text in letters]
+    if letters[0] != letters[1] and caseless[0] == caseless[1]:
         rules.append("case")
     first, second = ("".join(text.casefold().split()) for text in (gold, pred))
-    if first == second:
-        return ", ".join([*rules, "spacing"] if gold.casefold() != pred.casefold() else ["case"])
-    if not (first.isascii() and second.isascii()):
-        before = first, second
-        first, second = fold(before)
-        if first == second or letters[0].casefold() != letters[1].casefold():
-            accents = first != second and without_accents(first) == without_accents(second)
-            rules.append("accents" if accents else "character forms")
-            first, second = without_accents(first), without_accents(second)
+    if first == second and gold.casefold() != pred.casefold():
+        rules.append("spacing")
+    if first != second and not (first.isascii() and second.isascii()):
+        first, second = fold([first, second])
+        if first == second or caseless[0] != caseless[1]:
+            bare = without_accents(first), without_accents(second)
+            rules.append("accents" if first != second and bare != (first, second) else "character forms")
+            first, second = bare
     if first != second:
         same_digits = list(filter(str.isdigit, first)) == list(filter(str.isdigit, second))
         rules.append("punctuation" if same_digits else "number format")
-    return ", ".join(rules)
+    return ", ".join(rules) or "case"
