@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import Any, NamedTuple
 
 from goldleaf.analysis.summary import Outcome
@@ -18,6 +17,8 @@ from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.schema import Place, schema_fields, value_fields
 from goldleaf.scoring.scorer import score
 
+_NESTING = (dict, list)
+_BLANKS: tuple[Any, ...] = (None, "", [], {})
 _ROWS_LOOKED_AT = 50
 """Grading only mentions unasked fields, so a sample of a long table will do. An audit reads every row."""
 
@@ -151,16 +152,18 @@ def _local_page_count(document: Document) -> int | None:
 
 def _unasked(values: list[Any], place: Place, steps: tuple[Step, ...]) -> Iterator[str]:
     """The fields under these gold values at which gold says something, though the schema lists others."""
-    objects, names = [value for value in values if isinstance(value, dict)], place.names
-    for key in sorted(set().union(*objects), key=str) if names else ():
-        if key in names and len(objects) == 1 and not isinstance(objects[0][key], dict | list):
-            continue  # Most keys end here, before the cost of looking up their place.
+    members: dict[Any, list[Any]] = {}
+    items: list[Any] = []
+    names = place.names
+    for value in values:
+        if isinstance(value, list):
+            items += value
+        elif isinstance(value, dict) and names:
+            for key, member in value.items():
+                if (key not in names or isinstance(member, _NESTING)) and member not in _BLANKS:
+                    members.setdefault(key, []).append(member)
+    for key, held in members.items():
         child = place.key(str(key))
-        if not child.offered:
-            if any(each.get(key) not in (None, "", [], {}) for each in objects):
-                yield field_of((*steps, key))
-        elif not child.types.isdisjoint(("object", "array")):
-            yield from _unasked([each.get(key) for each in objects], child, (*steps, key))
-    items = list(chain.from_iterable(value for value in values if isinstance(value, list)))
+        yield from _unasked(held, child, (*steps, key)) if child.offered else [field_of((*steps, key))]
     if items:
         yield from _unasked(items[:: 1 + len(items) // _ROWS_LOOKED_AT], place.item(), (*steps, None))
