@@ -61,7 +61,7 @@ class Place:
     @property
     def types(self) -> set[str]:
         """The JSON types that may stand here. Empty where the schema does not say."""
-        types = set()
+        types: set[str] = set()
         for node in self.branches:
             stated = node.get("type")
             types.update([stated] if isinstance(stated, str) else map(str, _listed(stated)))
