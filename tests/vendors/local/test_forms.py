@@ -198,7 +198,8 @@ def test_what_was_typed_into_a_fillable_form(pdf):
 def test_labels_in_other_languages_match_by_description_or_glossary(pdf):
     typed(
         pdf,
-        "Rechnungsnummer: 2024/17\nRechnungsdatum: 3. März 2024\nSachbearbeiter: Jörg Maß\nGesamtbetrag: 1.234,50 €",
+        "Rechnungsnummer: 2024/17\nRechnungsdatum: 3. März 2024\n"
+        "Sachbearbeiter: Jörg Maß\nGesamtbetrag: 1.234,50 €",
         "Helvetica",
     )
     clerk = TEXT | {"description": "Who handled it, printed as 'Sachbearbeiter'."}

@@ -144,6 +144,7 @@ def test_a_second_table_adds_to_rows_by_their_key(pdf):
 def test_a_labelled_note_belongs_to_the_row_above(pdf):
     typed(
         pdf,
-        "Name       Badge    Phone\nAnn Lee    B-1      555 0101\n  Shift: Early\nBo Ek      B-2\n  Shift: Late\nCy Roe     B-3      555 0103",
+        "Name       Badge    Phone\nAnn Lee    B-1      555 0101\n  Shift: Early\n"
+        "Bo Ek      B-2\n  Shift: Late\nCy Roe     B-3      555 0103",
     )
     assert extract(pdf, PERSON) == PEOPLE

@@ -144,7 +144,7 @@ class Claimer:
         return above[0].whole if above and len(above[0].phrases) == 1 else None
 
     def guess_table(self, chain: Chain, tables: Sequence[Table]) -> list[Claim]:
-        """For a list that no header names: the longest table whose columns have its fields' kinds, in order."""
+        """For a list that no header names: the longest table with its fields' kinds of column, in order."""
         alike: dict[tuple[str, ...], list[Table]] = {}
         for table in tables:
             alike.setdefault(table.titles, []).append(table)

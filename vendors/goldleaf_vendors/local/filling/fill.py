@@ -68,7 +68,8 @@ def _fill_leaves(root: Field, record: Record, offers: Sequence[Offer], used: set
     bids = []
     for score, leaf, pair in offers:
         if leaf in leaves:
-            source = sources.setdefault((pair.label, pair.section, pair.value and pair.value.text), pair)
+            text = pair.value.text if pair.value else None
+            source = sources.setdefault((pair.label, pair.section, text), pair)
             bids.append((score - 0.2 * (pair in used), leaf, source))
     for leaf, (pair, score) in assign(bids).items():
         record.values[leaf] = Found(pair.value, score)

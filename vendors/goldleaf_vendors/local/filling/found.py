@@ -47,7 +47,7 @@ def assign(offers: Iterable[tuple[float, Field, _Source]]) -> dict[Field, tuple[
 
 
 class Writer:
-    """Turns records into JSON, gathering `evidence` by path. What was not found is null, or an empty array."""
+    """Turns records into JSON, gathering `evidence` by path. What was not found is null or empty."""
 
     def __init__(self, converter: Converter) -> None:
         self.converter = converter

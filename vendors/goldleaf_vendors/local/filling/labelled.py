@@ -29,7 +29,7 @@ class Offer(NamedTuple):
 def make_offers(pairs: Iterable[Pair], names: Names, converter: Converter) -> list[Offer]:
     """In reading order. A field of a nested object gains under that object's heading, and loses elsewhere."""
     offers = []
-    for pair in (part for pair in pairs for part in _with_ends(pair, converter)):
+    for pair in (part for whole in pairs for part in _with_ends(whole, converter)):
         scores = names.scores(pair.label)
         if scores and any(leaf in scores for leaf in names.scores(pair.section)):
             headed = names.scores(f"{pair.section} {pair.label}")

@@ -16,7 +16,8 @@ _NEGATIVE = re.compile(r"[-−–]\s?(?:[^\w\s]|[A-Z]{3})?\s?$")
 _DECIMAL_MARK = re.compile(r"(?<![\d.,])\d+(?:[.,]\d{3})*([.,])\d\d(?![\d.,]?\d)")
 _NUMERIC_DATE = re.compile(r"(?<!\d)(\d{4}|\d\d?)(?:([-/.]) ?|年)(\d\d?)(?:\2 ?|月)(\d{4}|\d\d?)(?!\d)")
 _WORDED_DATE = re.compile(
-    r"(?<!\d)(?:(?P<day>\d\d?)(?:st|nd|rd|th|er|\.|»)?[ -]?(?:de |of )?(?P<month>[^\W\d]{3,})\.?,?[ -]?(?:de )?"
+    r"(?<!\d)(?:(?P<day>\d\d?)(?:st|nd|rd|th|er|\.|»)?[ -]?(?:de |of )?"
+    r"(?P<month>[^\W\d]{3,})\.?,?[ -]?(?:de )?"
     r"|(?P<month_first>[^\W\d]{3,})\.? (?P<day_second>\d\d?)(?:st|nd|rd|th)?,? )(?P<year>\d{4}|\d\d)(?!\d)"
 )
 _ISO_WANTED = re.compile(r"YYYY-MM-DD|ISO[ -]?8601|\bISO\b", re.IGNORECASE)

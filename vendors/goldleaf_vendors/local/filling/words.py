@@ -12,8 +12,10 @@ _SIGNS = str.maketrans({"#": " number ", "№": " number ", "°": " ", "%": " pe
 _JOINED = re.compile(r"\b(?:\w\.){2,}|\b[eE]-(?=[mM]ail)|(?i:\bsub[- ](?=total))|\(s\)")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\d+|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+")
 _FILLERS = frozenset(
-    "a an the of for in on at by as is are was has have do does you your and or per this that with if any "
-    "der die das des und fur de du la le les del di da el y et van и в на по за во".split()
+    _WORD.findall(
+        "a an the of for in on at by as is are was has have do does you your and or per this that with if "
+        "any der die das des und fur de du la le les del di da el y et van и в на по за во"
+    )
 )
 _COMMON = frozenset(("number", "name", "date", "amount", "code", "type", "percent", "value", "full", "to"))
 

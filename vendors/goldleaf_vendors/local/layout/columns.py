@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from goldleaf_vendors.local.layout.lines import Line, Phrase, join, same_style, walled_between
 from goldleaf_vendors.local.reading.page import TICKED, UNTICKED
@@ -135,7 +136,7 @@ def _straddled(phrase: Phrase, lower: list[Column], line: Line) -> list[Column]:
     """The two columns that a title is centred over, if it lines up with neither."""
     if len(line.phrases) >= len(lower) or any(column.aligns(phrase) for column in lower):
         return []
-    for before, after in zip(lower, lower[1:], strict=False):
+    for before, after in pairwise(lower):
         if abs((before.left + after.right) / 2 - phrase.centre) < 1.5 * phrase.style.size:
             return [before, after]
     return []

@@ -127,7 +127,8 @@ def _at_colon(word: Word) -> list[Word]:
 
 
 def _at_labels(phrase: Phrase, is_name: Callable[[str], bool]) -> list[Piece]:
-    pieces, start = [], 0
+    pieces: list[Piece] = []
+    start = 0
     for end, word in enumerate(phrase.words, 1):
         if not word.text.endswith((":", "：")):
             continue

@@ -250,7 +250,7 @@ class _Form:
         first = piece.phrase
         for count in range(_MOST_VALUE_LINES):
             found = self._under(row, piece.phrase, 0.75)
-            if not found or first.is_figure and len(first.words) == 1:
+            if not found or (first.is_figure and len(first.words) == 1):
                 return
             above, (row, piece) = piece.phrase, found
             phrase, at = piece.phrase, self.pieces[row].index(piece)

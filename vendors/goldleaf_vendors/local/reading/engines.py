@@ -58,8 +58,9 @@ def choose_engine(ocr: str, languages: str) -> list[Engine]:
             "eng"
         ]
     if missing := set(choices[0].split("+")) - installed:
+        known = ", ".join(sorted(installed))
         raise GoldleafError(
-            f"tesseract has no language {min(missing)!r}. Install it, or choose from: {', '.join(sorted(installed))}."
+            f"tesseract has no language {min(missing)!r}. Install it, or choose from: {known}."
         )
     return [Engine(f"tesseract ({codes})", partial(_tesseract, codes)) for codes in choices]
 

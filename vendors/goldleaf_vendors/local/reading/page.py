@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
 TICKED, UNTICKED = "☒", "☐"
@@ -79,16 +78,12 @@ class Rules:
 
     def __init__(self, pieces: Iterable[Rule] = ()) -> None:
         self.rules: list[Rule] = []
-        rounded = sorted(Rule(round(at), start, end) for at, start, end in pieces)
-        for _, collinear in groupby(rounded, key=lambda rule: rule.at):
-            current = next(collinear)
-            for piece in collinear:
-                if piece.start > current.end + 2:
-                    self.rules.append(current)
-                    current = piece
-                elif piece.end > current.end:
-                    current = current._replace(end=piece.end)
-            self.rules.append(current)
+        for piece in sorted(Rule(round(at), start, end) for at, start, end in pieces):
+            last = self.rules[-1] if self.rules else None
+            if last and last.at == piece.at and piece.start <= last.end + 2:
+                self.rules[-1] = last._replace(end=max(last.end, piece.end))
+            else:
+                self.rules.append(piece)
 
     def between(self, low: float, high: float, crossing: float) -> list[float]:
         """Where the rules lie, from `low` to `high`, that run through the coordinate `crossing`."""

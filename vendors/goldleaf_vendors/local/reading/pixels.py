@@ -47,11 +47,11 @@ def clean(image: Image.Image) -> Image.Image:
 def _evenly_lit(image: Image.Image) -> Image.Image:
     """Divide by the paper's own brightness, and whiten whatever a photographed page lies on."""
     small = np.asarray(image.reduce(max(max(image.size) // 200, 1)), np.float32)
-    paper = ndimage.uniform_filter(ndimage.grey_closing(small, size=15), 5)
+    paper = np.asarray(ndimage.uniform_filter(ndimage.grey_closing(small, size=(15, 15)), 5), np.float32)
     brightest = float(np.percentile(paper, 98))
     if paper.min() > 0.92 * brightest:
         return image
-    areas = ndimage.label(ndimage.grey_closing(small, size=3) < 0.68 * brightest)[0]
+    areas = _areas(ndimage.grey_closing(small, size=(3, 3)) < 0.68 * brightest)
     rim = np.concatenate([areas[0], areas[-1], areas[:, 0], areas[:, -1]])
     # A dark band may run off the page too, but not around so much of it.
     surround = np.isin(areas, rim[rim > 0]) & ((rim > 0).mean() > 0.4)
@@ -60,8 +60,15 @@ def _evenly_lit(image: Image.Image) -> Image.Image:
     return Image.fromarray(np.minimum(np.maximum(np.asarray(image), 1) * gains, 255).astype(np.uint8))
 
 
+def _areas(mask: Mask) -> NDArray[np.int32]:
+    """The number of the connected area that each pixel is in, or 0."""
+    areas = np.empty(mask.shape, np.int32)
+    ndimage.label(mask, np.ones((3, 3), bool), areas)
+    return areas
+
+
 def _blots(mask: Mask) -> Boxes:
-    found = ndimage.find_objects(ndimage.label(mask, np.ones((3, 3), bool))[0])
+    found = ndimage.find_objects(_areas(mask))
     return np.array([(x.start, y.start, x.stop, y.stop) for y, x in found], np.int64).reshape(-1, 4)
 
 
@@ -104,7 +111,7 @@ def find_turn(glyphs: Boxes) -> tuple[float, float]:
 
 
 def lift_furniture(pixels: Grey, letter: int) -> Furniture:
-    """Find rules and tick boxes and rub them out, since OCR reads them as letters. Dark bands are inverted."""
+    """Find and rub out rules and tick boxes, since OCR reads them as letters. Dark bands are inverted."""
     _invert_bands(pixels, letter)
     tick_boxes = _lift_tick_boxes(pixels, letter)
     floors, walls = _strokes(pixels, 4 * letter, letter), _strokes(pixels.T, 2 * letter, letter).T

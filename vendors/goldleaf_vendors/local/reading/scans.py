@@ -64,7 +64,9 @@ def read_scan(picture: Picture, ocr: str, languages: str, deadline: float) -> tu
             seen = engine.read(Image.fromarray(view.pixels), deadline)
     floors, walls, tick_boxes = view.furniture
     words = _words(seen, view.pixels)
-    words += [Word(TICKED if on else UNTICKED, *_in_points(box), Style(10), 10) for box, on in tick_boxes]
+    for box, ticked in tick_boxes:
+        left, top, right, bottom = _in_points(box)
+        words.append(Word(TICKED if ticked else UNTICKED, left, top, right, bottom, Style(10), 10))
     rules = (Rules(Rule(*_in_points(rule)) for rule in found) for found in (floors, walls))
     to_fractions = Affine(1 / _POINT, 0, 0, 1 / _POINT).then(view.to_fractions)
     page = Page(picture.number, words, next(rules), next(rules), to_fractions, scanned=True)
