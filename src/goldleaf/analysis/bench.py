@@ -157,7 +157,7 @@ class Bench:
                 rules=self.rules,
                 fingerprint=fingerprint,
                 strays=strays,
-                warnings=[*unfinished, *_stray_warning(name, strays), *unasked],
+                warnings=[*unfinished, *_stray_warning(name, strays, self.dataset), *unasked],
             )
             grades.append(grade)
         return grades
@@ -176,12 +176,12 @@ def _size(document: Document) -> int:
     return 0
 
 
-def _stray_warning(name: str, strays: Sequence[str]) -> list[str]:
+def _stray_warning(name: str, strays: Sequence[str], dataset: Dataset) -> list[str]:
     if not strays:
         return []
     return [
         f"{name} has stray predictions, which fit no document and were not scored: {some(strays, 10)}. "
-        "Name each after its document's id."
+        + dataset.stray_advice(strays)
     ]
 
 

@@ -119,7 +119,7 @@ class Paired:
 
 def paired(first: ArrayLike, second: ArrayLike) -> Paired:
     """Compare two systems' scores, each from 0 to 1, on the same documents in the same order."""
-    return paired_all([np.subtract(first, second)])[0]
+    return paired_all([np.asarray(first, float) - np.asarray(second, float)])[0]
 
 
 def paired_all(differences: ArrayLike) -> list[Paired]:

@@ -47,7 +47,7 @@ class DocumentGrade:
     @classmethod
     def of(cls, document: Document, pages: int | None, outcome: Outcome) -> "DocumentGrade":
         identity = document.id, document.suite, document.tags, document.variant, document.original_id
-        return cls(*identity, pages, *outcome)
+        return cls(*identity, pages, **outcome._asdict())
 
     @property
     def scored(self) -> bool:

@@ -125,7 +125,8 @@ def _in_workers(
             if due in ready:
                 yield ready.pop(due)
                 due += 1
-            for pipe in wait(busy, timeout=0 if due in ready or not busy else None):
+            answered: list[Any] = wait(busy, timeout=0 if due in ready or not busy else None)
+            for pipe in answered:
                 with _expecting_life(processes[pipe]):
                     outcome = pipe.recv()
                 if isinstance(outcome, Exception):

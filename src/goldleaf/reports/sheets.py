@@ -62,7 +62,7 @@ def csv_table(rows: Iterable[Mapping[str, object]]) -> str:
     """Rows under a header of their keys. Text that a spreadsheet would run gains a leading apostrophe."""
     records = list(rows)
     text = io.StringIO()
-    lines = [records[0].keys(), *(record.values() for record in records)]
+    lines: list[Iterable[object]] = [records[0].keys(), *(record.values() for record in records)]
     csv.writer(text, lineterminator="\n").writerows(map(_inert, line) for line in lines)
     return text.getvalue()
 

@@ -64,7 +64,7 @@ def swapped_columns(table: Alignment) -> list[Diagnosis]:
 
 
 def slipped_column(column: Column) -> Diagnosis | None:
-    """A stretch of rows that each hold a neighbour's value, too long to be luck among this column's values."""
+    """A stretch of rows that each hold a neighbour's value, too long to be luck in this column."""
     if column.counts[MISREAD] < _LEAST_SLIPPED - 1:
         return None
     in_gold = column.gold_rows >= 0

@@ -19,7 +19,7 @@ _WORD_BREAKS = str.maketrans("", "", " _-")
 
 
 def wrong_keys(columns: Sequence[Column]) -> list[Diagnosis]:
-    """Fields that gold lacks, each with the field whose unfound values it holds, or whose name it all but has.
+    """Fields that gold lacks, each with the field whose unfound values it holds, or nearly its name.
 
     Fields that moved together, as under a renamed array, make one finding.
     """

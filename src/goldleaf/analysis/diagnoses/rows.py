@@ -64,7 +64,7 @@ def repeated_rows(table: Alignment) -> Diagnosis | None:
     if not (surplus & table.invented).any() and extra.max() < 3:
         return None
     count = int(extra.sum())
-    if not count or 5 * count < table.invented.sum() and count < 10:
+    if not count or (5 * count < table.invented.sum() and count < 10):
         return None
     [worst] = table.rows(np.flatnonzero(pred == contents[extra.argmax()])[:1])
     message = (
@@ -75,7 +75,7 @@ def repeated_rows(table: Alignment) -> Diagnosis | None:
 
 
 def near_items(table: Alignment) -> list[Diagnosis]:
-    """For an unfound item, the invented one most like it, if they are more alike than chance would make them."""
+    """For an unfound item, the invented one most like it, if they are more alike than by chance."""
     unfound = np.flatnonzero(table.unfound)[:_MOST_UNFOUND]
     invented = np.flatnonzero(table.invented)[:_MOST_INVENTED]
     if not len(unfound) or not len(invented):
@@ -97,7 +97,8 @@ def near_items(table: Alignment) -> list[Diagnosis]:
             table.table,
             list({**gold.cells, **pred.cells}),
             len(gold.cells) + len(pred.cells),
-            f"{gold.path} {_shown(gold)} is unfound; the nearest invented item is {pred.pred_path} {_shown(pred)}.",
+            f"{gold.path} {_shown(gold)} is unfound; "
+            f"the nearest invented item is {pred.pred_path} {_shown(pred)}.",
         )
         for gold, pred in zip(table.rows(unfound[chosen]), table.rows(invented[nearest[chosen]]), strict=True)
     ]

@@ -1,4 +1,4 @@
-"""Misread values that are the right ones converted: in another scale or sign, or with day and month swapped."""
+"""Misread values that are the right ones converted: in scale, in sign, or with day and month swapped."""
 
 import math
 from collections import defaultdict

@@ -37,7 +37,7 @@ def print_rows(flawed: FlawedRows, whole: bool) -> None:
 
 
 def _fit(flawed: FlawedRows, rows: Sequence[Row], whole: bool) -> dict[str, int]:
-    """The width of each column to show: all with a wrong cell in a paired row, then those that tell rows apart."""
+    """The width of each column to show: all that err in a paired row, then those that tell rows apart."""
     natural = {}
     spellings: Counter[str] = Counter()
     for field in flawed.fields:
