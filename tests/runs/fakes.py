@@ -92,7 +92,7 @@ class Scripted(Adapter):
 
     keys: ClassVar = ("ACME_KEY",)
 
-    script: Script = option(None, "", affects_answer=False)  # noqa: RUF009
+    script: Script = option(None, "", affects_answer=False)
     mode: str = option("fast", "")
     region: str = option("eu", "", affects_answer=False)
 
@@ -122,7 +122,7 @@ class Ledger(Adapter):
 
     keys: ClassVar = ("ACME_KEY",)
 
-    books: Path = option(Path(), "Where it notes each job.")  # noqa: RUF009
+    books: Path = option(Path(), "Where it notes each job.")
     seconds: float = option(0.0, "How long a job takes.", affects_answer=False)
     jobs: bool = option(True, "Whether to return a job, or wait for the answer.")
 

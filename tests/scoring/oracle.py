@@ -43,7 +43,9 @@ class Oracle:
         is_cells = self.rules == "standard" and steps and isinstance(steps[-1], int)
         order = self.orders.get(steps[-1] if steps else None, "position" if is_cells else "any")
         if order == "position":
-            return add(self.weigh(p, g, (*steps, i)) for i, (p, g) in enumerate(zip(pred, gold, strict=False)))
+            return add(
+                self.weigh(p, g, (*steps, i)) for i, (p, g) in enumerate(zip(pred, gold, strict=False))
+            )
         weights = [[self.weigh(p, g, (*steps, i)) for p in pred] for i, g in enumerate(gold)]
         weights = [[weight if weight[0] else (0, 0) for weight in line] for line in weights]
         if order == "any" and min(len(gold), len(pred)) and len(pred) > 7:

@@ -47,7 +47,9 @@ def first_seed(request, monkeypatch):
 def test_nested_documents_score_as_by_brute_force(first_seed, rules):
     for seed in range(first_seed, first_seed + 150 * SCALE):
         pred, gold, schema = random_case(seed)
-        assert settled_counts(goldleaf.score(pred, gold, schema, rules)) == Oracle(rules).counts(pred, gold), seed
+        assert settled_counts(goldleaf.score(pred, gold, schema, rules)) == Oracle(rules).counts(
+            pred, gold
+        ), seed
 
 
 def test_longer_tables_score_as_by_a_dense_solver(first_seed):
@@ -70,7 +72,9 @@ def test_pairing_stays_optimal_under_field_rules(first_seed):
             fields.setdefault(format_path(field), {})["tolerance"] = tolerances.get(last, 0)
         readings = {format_path(steps): others for steps, others in accepted.items()}
         score = goldleaf.score(pred, gold, schema, {"fields": fields}, accepted=readings)
-        assert settled_counts(score) == Oracle("standard", orders, tolerances, accepted).counts(pred, gold), seed
+        assert settled_counts(score) == Oracle("standard", orders, tolerances, accepted).counts(pred, gold), (
+            seed
+        )
 
 
 def field_of_steps(steps):
@@ -83,7 +87,9 @@ def test_shuffling_rows_and_keys_changes_no_count(first_seed, rules):
         pred, gold, schema = random_case(seed, length=12)
         rng = random.Random(seed)
         moved = [shuffled(rng, side, cells_too=rules == "omni") for side in (pred, gold)]
-        assert goldleaf.score(*moved, schema, rules).counts == goldleaf.score(pred, gold, schema, rules).counts, seed
+        assert (
+            goldleaf.score(*moved, schema, rules).counts == goldleaf.score(pred, gold, schema, rules).counts
+        ), seed
 
 
 @pytest.mark.parametrize("kept_bits", [1 << 30, 100])

@@ -9,7 +9,18 @@ from goldleaf.scoring.schema import infer_schema
 from tests.scoring.documents import random_case
 
 SCALE = int(os.environ.get("GOLDLEAF_FUZZ", "1"))
-SETTLED = ("matched", "misread", "unfound", "total", "gold_rows", "pred_rows", "accuracy", "precision", "recall", "f1")
+SETTLED = (
+    "matched",
+    "misread",
+    "unfound",
+    "total",
+    "gold_rows",
+    "pred_rows",
+    "accuracy",
+    "precision",
+    "recall",
+    "f1",
+)
 TIED = ("invented_item", "fabricated", "invented_field", "matched_rows")
 NAMES = ["a", "b", "value", "page", "status", "a_meta", "a_citations", "a_score", "a.b"]
 
@@ -39,7 +50,9 @@ def odd_value(rng, depth):
 def odd_schema(rng, depth, refs):
     if rng.random() < 0.05:
         return rng.choice([True, False, {}, {"type": "null"}])
-    schema = {"type": rng.choice(["object", "array", "string", ["object", "null"]])} if rng.random() < 0.7 else {}
+    schema = (
+        {"type": rng.choice(["object", "array", "string", ["object", "null"]])} if rng.random() < 0.7 else {}
+    )
     if depth and rng.random() < 0.8:
         schema["properties"] = {name: odd_schema(rng, depth - 1, refs) for name in rng.sample(NAMES, 4)}
     if depth and rng.random() < 0.5:

@@ -29,7 +29,7 @@ class Command(Adapter):
 
     paid: ClassVar[bool] = False
 
-    command: str | list[str] = option(  # noqa: RUF009
+    command: str | list[str] = option(
         "", "The program and its arguments, where {document} and {schema} stand for paths. No shell runs it."
     )
     _running: set[subprocess.Popen[bytes]] = field(default_factory=set, init=False, repr=False, compare=False)

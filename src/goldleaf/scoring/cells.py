@@ -9,7 +9,7 @@ from goldleaf.scoring.arrays import NOTHING, Ints, bounds_of, renumber, spans
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.paths import format_path
 from goldleaf.scoring.tables import Leaf, Table, as_array
-from goldleaf.scoring.values.keys import Keys, Values
+from goldleaf.scoring.values.keys import Ids, Keys, Values
 
 
 class Cells:
@@ -21,7 +21,7 @@ class Cells:
 
     def __init__(self, table: Table, keys: Keys) -> None:
         self.table = table
-        self.ids: list[Ints] = []
+        self.ids: list[Ids] = []
         self.lenient_leaves: list[int] = []
         lenient = []
         for number, leaf in enumerate(table.leaves):
@@ -68,7 +68,7 @@ def with_accepted(leaf: Leaf) -> Values:
     return Values(gold + readings, pred, rule, types | set(map(type, readings))) if readings else leaf.values
 
 
-def _lenient_ids(table: Table, leaf: Leaf, keys: Keys) -> tuple[Ints, Ints, Ints]:
+def _lenient_ids(table: Table, leaf: Leaf, keys: Keys) -> tuple[Ids, Ints, Ints]:
     """The leaf's ids; then each place in gold that a different predicted id matches, and that id."""
     values, own = with_accepted(leaf), len(leaf.values.gold)
     ids = keys.ids(values)

@@ -95,7 +95,8 @@ class Flattened:
             if "value" in pred_names or (self._omni and "value" in gold_names):
                 opened = self._open_envelopes(table, keys, {*gold_names, *place.names}, batch)
                 if opened is not None:
-                    return self._add(table, keys, place, opened, depth + 1)
+                    self._add(table, keys, place, opened, depth + 1)
+                    return
             if not keys:
                 table.objects = rows
             self._add_objects(table, keys, place, _Batch(rows, objects), gold_names, pred_names, depth + 1)
@@ -110,7 +111,6 @@ class Flattened:
                 split = bisect_left(rows, table.gold_size)
                 values = Values(scalars[:split], scalars[split:], rule, types & _SCALARS)
                 table.leaves.append(Leaf(keys, place, rows, values, len(table.children)))
-        return None
 
     def _open_envelopes(
         self, table: Table, keys: tuple[str, ...], taken: set[str], batch: _Batch

@@ -54,7 +54,7 @@ class JudgedTable:
     ) -> Mask:
         """Pair and judge all from here down, adding to `counts`. Marks the rows with any error."""
         table = self.table
-        problems, gold, pred = engine.pair(self.bags, *parents)
+        _, gold, pred = engine.pair(self.bags, *parents)
         self.partners[gold], self.partners[pred] = pred, gold
 
         invented = None
@@ -132,7 +132,7 @@ class Judgement:
         engine = Engine(self.keys, progress)
         for table in self.tables:
             table.judge(engine, _ROOTS, None, counts)
-        self.counts = Counts(*counts, base)  # type: ignore[arg-type, call-arg]
+        self.counts = Counts._make([*counts, base])
 
     def _judge_single(self, single: Single) -> int:
         keys, gold, pred, rule, _ = single
@@ -154,8 +154,8 @@ class Judgement:
 def _look_up(ordered: Ints, wanted: Ints, space: int) -> Ints:
     """The place of each wanted number among some distinct sorted ones, or -1. All are under `space`."""
     if space <= 4 * len(ordered) + 1024:
-        places = np.full(space, -1)
+        places: Ints = np.full(space, -1)
         places[ordered] = np.arange(len(ordered))
-        return places[wanted]
+        return places.take(wanted)
     found = ordered.searchsorted(wanted)
     return np.where(np.append(ordered, -1)[found] == wanted, found, -1)

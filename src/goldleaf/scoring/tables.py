@@ -82,7 +82,8 @@ class Table:
     @cached_property
     def indices(self) -> Ints:
         """Each row's index in its array."""
-        return np.arange(self.size) - self.bounds[self.parent_rows]
+        indices: Ints = np.arange(self.size) - self.bounds[self.parent_rows]
+        return indices
 
     def descendants(self) -> Iterator["Table"]:
         """The tables under this one, each after its parent."""

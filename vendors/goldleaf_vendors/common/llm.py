@@ -34,7 +34,7 @@ class LanguageModel(Hosted):
     enforce: bool = option(
         True, "Have the API hold the answer to the schema, which is in the prompt either way."
     )
-    extra: dict[str, Any] | None = option(None, "Fields to add to the request, or null to drop.")  # noqa: RUF009
+    extra: dict[str, Any] | None = option(None, "Fields to add to the request, or null to drop.")
     input_price: float | None = option(
         None, "USD a million input tokens, to work out cost.", affects_answer=False
     )

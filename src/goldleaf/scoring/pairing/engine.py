@@ -100,9 +100,9 @@ class Engine:
     def _solve(self, bags: Bags, items: Items) -> tuple[Ints, Ints]:
         """Pair what peeling left, as places in `items`. Each problem here has rows on both sides."""
         split = items.gold_size
-        groups = run_starts(items.problems)
-        groups[split] = True
-        groups = groups.cumsum() - 1
+        starts = run_starts(items.problems)
+        starts[split] = True
+        groups = starts.cumsum() - 1
         lengths = np.bincount(groups)
         count = len(lengths) // 2
         if len(items.rows) == 2 * count:

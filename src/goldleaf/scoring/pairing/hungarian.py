@@ -124,7 +124,8 @@ class Hungarian:
         contested = np.zeros(len(self.prices), np.bool_)
         contested[held[held >= 0]] = True
         prices = np.where(contested, np.iinfo(self.prices.dtype).max, self.prices)
-        rise, gains = int(self.profits[rows].min()), []
+        rise = int(self.profits[rows].min())
+        gains: list[tuple[int, int]] = []
         for some, block in self.weights.blocks(rows):
             block -= prices
             best = block.max(axis=1, initial=0)

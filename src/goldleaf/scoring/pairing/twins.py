@@ -55,7 +55,8 @@ def solve_around_twins(
     if allowed.all():
         return rows, columns
 
-    profits, prices = np.zeros(len(gold), scale.dtype), np.zeros(len(pred), scale.dtype)
+    profits: Ints = np.zeros(len(gold), scale.dtype)
+    prices: Ints = np.zeros(len(pred), scale.dtype)
     profits[gold_rest], prices[pred_rest] = rest.profits, rest.prices
     outside = TokenWeights(values, paths, gold[gold_twins], pred[pred_rest], scale, relaxed=True)
     for some, block in outside.blocks(np.arange(len(gold_twins))):

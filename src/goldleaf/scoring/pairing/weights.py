@@ -78,7 +78,7 @@ class Overlap:
 
     def block(self, rows: Ints) -> Ints:
         width = self._lines.shape[1]
-        counts = self._base[rows].repeat(width).reshape(len(rows), width)
+        counts: Ints = self._base[rows].repeat(width).reshape(len(rows), width)
         lines = self._row_lines[rows, : self._widths[rows].max(initial=0)].T
         step = max(1, 8 * BLOCK_CELLS // max(1, counts.size))
         for start in range(0, len(lines), step):
