@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import calling, options
+from goldleaf.cli.output import print_json
+
+
+def demo(
+    out: Annotated[
+        Path, typer.Option("--out", metavar="DIR", help="A new or empty folder, or an earlier demo's.")
+    ] = Path("goldleaf-demo"),
+    json: options.JsonOption = False,
+) -> None:
+    """Do the whole job on the sample, with no key and no network."""
+    from goldleaf.reports.demo import demo
+    from goldleaf.reports.terminal.demo import print_demo
+    from goldleaf.reports.terminal.run import run_progress
+
+    with calling.calling_out():
+        result = demo(out, progress=run_progress)
+    if json:
+        print_json(result.to_dict())
+    else:
+        print_demo(result)

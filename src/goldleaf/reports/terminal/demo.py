@@ -1,0 +1,25 @@
+"""The demo's result in the terminal."""
+
+from goldleaf.reports import leaderboard as sheets
+from goldleaf.reports.demo import Demo
+from goldleaf.reports.terminal.console import VERDICT_STYLES, console, print_heading, print_note, safe
+from goldleaf.reports.terminal.sheets import print_sheet
+
+
+def print_demo(demo: Demo) -> None:
+    board = demo.leaderboard
+    print_sheet(sheets.ranks_sheet(board), {2: "bold"})
+    print_sheet(sheets.verdicts_sheet(board), dict(enumerate(VERDICT_STYLES.values(), 1)))
+    for sheet in sheets.slice_sheets(board, ["suite"]):
+        print_sheet(sheet)
+    console.print()
+    for system in board.systems:
+        for document in system.grade.per_document:
+            if document.error:
+                print_note(f"{system.name} scores 0 on {document.id}. {document.error}")
+    print_note(f"Signature: {board.signature}")
+    print_heading("Try next")
+    for purpose, command in demo.next_commands.items():
+        print_note(f"# {purpose}")
+        # Wrapping is left to the terminal, so that a command can be copied.
+        console.print(safe(command), soft_wrap=True)
