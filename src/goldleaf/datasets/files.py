@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -23,8 +23,9 @@ MAX_BYTES = 10**9
 StrPath = str | os.PathLike[str]
 
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
-# A fence's language and body. It ends at backticks that are not inside a JSON string, or with the text.
-_FENCE = re.compile(r"""```+[ \t]*([A-Za-z][\w+-]*)?((?:"(?:[^"\\\n]|\\.)*+"?|[^"`]+|`(?!``))*+)`*""")
+_FENCE = re.compile(r"```+[ \t]*([A-Za-z][\w+-]*)?")
+# A stretch of a fence's body. It is bounded, because `re` keeps some memory for each repeat of a group.
+_STRETCH = re.compile(r"""(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[^"`]+|`(?!``)){1,1000}""")
 # What is left unread when a file stops inside a number, a literal or an escape.
 _STUMP = re.compile(r"(?:-|\.|[eE][+-]?|tr?u?|fa?l?s?|nu?l?|\\?u[0-9a-fA-F]{0,4})?\s*")
 
@@ -101,6 +102,19 @@ def read_json(path: StrPath) -> Any:
     return parse_json(read_bytes(path), path)
 
 
+def _fences(text: str) -> Iterator[tuple[str, str]]:
+    """Each code fence's language and body. It ends at backticks outside a JSON string, or with the text."""
+    opening = _FENCE.search(text)
+    while opening:
+        end = opening.end()
+        while stretch := _STRETCH.match(text, end):
+            end = stretch.end()
+        yield opening[1] or "", text[opening.end() : end]
+        while text.startswith("`", end):
+            end += 1
+        opening = _FENCE.search(text, end)
+
+
 def parse_prediction(data: bytes | str, name: object) -> tuple[Any, tuple[str, ...]]:
     """A prediction's value and notes. It may sit in one code fence, with prose around it."""
     try:
@@ -111,7 +125,7 @@ def parse_prediction(data: bytes | str, name: object) -> tuple[Any, tuple[str, .
         except UnicodeDecodeError:
             raise error from None
         # Backticks inside a cut-off value's strings are no fence.
-        fences = [] if text.lstrip().startswith("{") else _FENCE.findall(text)
+        fences = [] if text.lstrip().startswith("{") else list(_fences(text))
         bodies = {body.strip() for language, body in fences if language.lower().startswith("json")}
         bodies = bodies or {body.strip() for _, body in fences}
         if not bodies:

@@ -17,7 +17,10 @@ SHAPE = bytes.maketrans(
 
 
 def lazy_pattern(source: str, flags: int = re.MULTILINE) -> Callable[[], re.Pattern[str]]:
-    """A regular expression compiled on first use: most documents need few, and each takes a while."""
+    """A regular expression compiled on first use: most documents need few, and each takes a while.
+
+    Make only single characters possessive. Python before 3.11.5 loses its place in a possessive group.
+    """
     return cache(partial(re.compile, source, flags))
 
 

@@ -17,10 +17,10 @@ _DROPPED = b" \t\r\v\f\x1c\x1d\x1e\x1f,-./()"
 _MINUS = bytes.maketrans(b"(", b"-")
 _NUMBER = lazy_pattern(r"-?\$?9[9,]{0,40}+(\.9{1,7})?%?|\(\$?9[9,]{0,40}+(\.9{1,7})%?\)")
 _DATE = lazy_pattern("9999-99-99|99?/99?/(?:99)?99")
-_SPLIT_DIGITS = lazy_pattern(r"\(?9++(?:[ ()/-]++9++)++")
+_SPLIT_DIGITS = lazy_pattern(r"\(?9++(?:[ ()/-]++9++)+")
 # Needs more than deletions: a quote, a marker, a point between digits, no letter, or perhaps an exponent.
 _INTRICATE = lazy_pattern(r"""['"\[\0]|9\.9|\A[^ax]*+\Z|\A(?=[^.]*+\.)[^ax]*+a[^ax]*+\Z""")
-_DECIMAL_COMMA = lazy_pattern(r"[\s($+−-]*+(?:\d{1,3}(?:\.\d{3})++|\d++)(?:,\d++)?[\s$%)-]*+")
+_DECIMAL_COMMA = lazy_pattern(r"[\s($+−-]*+(?:\d{1,3}(?:\.\d{3})+|\d++)(?:,\d++)?[\s$%)-]*+")
 _TO_POINT = str.maketrans(",", ".", ".")
 
 

@@ -18,21 +18,21 @@ _IGNORED_BYTES, _IGNORED_SET = IGNORED.encode(), re.escape(IGNORED)
 _CLASSES = bytes.maketrans(b"0123456789" + _IGNORED_BYTES, b"9" * 10 + b" " * len(IGNORED))
 
 _ADDRESS = lazy_pattern(
-    r"""((?<![\w.+%'-])[\w.+%'-]++ ?@ ?(?=[\w.-]*?\.[^\W\d]{2})[\w-]++(?:\.[\w-]++)++"""
+    r"""((?<![\w.+%'-])[\w.+%'-]++ ?@ ?(?=[\w.-]*?\.[^\W\d]{2})[\w-]++(?:\.[\w-]++)+"""
     r"""|(?<![a-z])(?:[a-z]++://|www\.)[^\s"<>]*[^\s"<>.,;:)'])"""
 )
 # Most patterns open with a character and look behind only then, which lets the search skip ahead quickly.
 _WHOLE_PART = r"[0-9](?<![0-9].)(?<![0-9]\..)"  # the first digit of a number, and not of a fraction
 _GROUPED = lazy_pattern(
     r"([1-9](?<![0-9.].)(?<![0-9],.)"
-    r"(?:[0-9]{0,2}(?:,[0-9]{3})++|[0-9]?(?:,[0-9]{2}(?=,))++,[0-9]{3})(?!,?[0-9]))"
+    r"(?:[0-9]{0,2}(?:,[0-9]{3})+|[0-9]?(?:,[0-9]{2}(?=,))+,[0-9]{3})(?!,?[0-9]))"
 )
 _BARE_POINT = lazy_pattern(r"""\.(?=[0-9])(?<![\w.)\]'"%].)(?<![0-9] \.)""")
 _ZERO_FRACTION = lazy_pattern(rf"({_WHOLE_PART}[0-9]*+)\.0++(?!\.?[0-9])")
 _DOTTED_PHONE = lazy_pattern(
     r"(?<![0-9])(?<![0-9]\.)((?:1\.)?[0-9]{3}\.[0-9]{3}\.[0-9]{4}|0[0-9](?:\.[0-9]{2}){4})(?!\.?[0-9])"
 )
-_IDENTIFIER = lazy_pattern(rf"({_WHOLE_PART}(?=(?:[ ()-]*+[0-9]){{6}})[0-9]*+(?:[ ()-]++[0-9]++)++)")
+_IDENTIFIER = lazy_pattern(rf"({_WHOLE_PART}(?=(?:[ ()-]*+[0-9]){{6}})[0-9]*+(?:[ ()-]++[0-9]++)+)")
 _BETWEEN_DIGITS = lazy_pattern(rf"([{_IGNORED_SET}](?<=[0-9].)[{_IGNORED_SET}]*+)(?=[0-9])")
 # Not the apostrophe of 1990's, nor a quote that opens a quotation.
 _QUOTE_AFTER_DIGIT = lazy_pattern(
