@@ -1,16 +1,15 @@
 """A document's verdicts as an Arrow table, built without a Python object for each."""
 
-import json
 from typing import Any
 
 import numpy as np
-import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from goldleaf.scoring.arrays import Ints, bounds_of
 from goldleaf.scoring.counts import MISREAD, VERDICTS
 from goldleaf.scoring.sheets import REASONS, Sheet
+from goldleaf.scoring.spelling import json_lines
 from goldleaf.scoring.verdicts import Evidence
 
 VERDICT_SCHEMA = pa.schema(
@@ -30,7 +29,7 @@ def verdict_table(sheets: list[Sheet], evidence: Evidence) -> pa.Table:
     leaves = joined("leaves", [len(sheet.keys) for sheet in sheets])
     suffixes = _texts([suffix for sheet in sheets for suffix in sheet.suffixes]).take(leaves)
     row_paths = _texts([path for sheet in sheets for path in sheet.row_paths])
-    values = pa.concat_arrays([_json_texts(sheet.values) for sheet in sheets])
+    values = pa.concat_arrays([_split(json_lines(sheet.values) + b"\n", b"\n") for sheet in sheets])
     paths, texts = [], []
     for side in ("gold", "pred"):
         rows = joined(f"{side}_rows", [sheet.table.size for sheet in sheets])
@@ -83,21 +82,3 @@ def _split(data: bytes, end: bytes) -> pa.Array:
     offsets = np.zeros(len(ends) + 1, np.int32)
     offsets[1:] = ends - np.arange(len(ends))
     return pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(data.replace(end, b"")))
-
-
-def _json_texts(values: list[Any]) -> pa.Array:
-    """Each scalar as JSON. Written as an indented list, they stand one to a line."""
-    try:
-        data = orjson.dumps(values, option=orjson.OPT_INDENT_2)[4:-2].replace(b",\n  ", b"\n")
-        faithful = data.count(b"\nnull") + data.startswith(b"null") == values.count(None)
-    except orjson.JSONEncodeError:
-        faithful = False
-    if not faithful:
-        # orjson refuses huge integers and lone surrogates, and writes infinities as null.
-        data = "\n".join(map(_json_text, values)).encode(errors="backslashreplace")
-    return _split(data + b"\n", b"\n")
-
-
-def _json_text(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return f'"{text}"' if text in ("NaN", "Infinity", "-Infinity") else text

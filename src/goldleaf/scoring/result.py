@@ -59,14 +59,15 @@ class Score:
         """The prediction as it was scored, out of any wrapper."""
 
     @cached_property
-    def _sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[Sheet]:
+        """The verdicts by table: the values outside arrays, and then each array before those inside it."""
         return make_sheets(self._judgement)
 
     @cached_property
     def evidence(self) -> Evidence:
         """Confidences and pages by predicted path: from envelopes and sidecars, and as given to `score`."""
         found: dict[str, dict[str, Any]] = {}
-        for sheet in self._sheets:
+        for sheet in self.sheets:
             for path, more in sheet.evidence():
                 found.setdefault(path, {}).update(more)
         return {**found, **self._given_evidence}
@@ -74,7 +75,7 @@ class Score:
     @cached_property
     def columns(self) -> list[Column]:
         """The verdicts by field, for analyses that read millions of them."""
-        return [column for sheet in self._sheets for column in columns_of(sheet, self.evidence)]
+        return [column for sheet in self.sheets for column in columns_of(sheet, self.evidence)]
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
@@ -89,7 +90,7 @@ class Score:
     def _records(self, errors_only: bool) -> list[Verdict]:
         records: list[Verdict] = []
         positions: list[tuple[int, ...]] = []
-        for sheet in self._sheets:
+        for sheet in self.sheets:
             chosen = (sheet.codes != MATCHED).nonzero()[0] if errors_only else np.arange(len(sheet.codes))
             if len(chosen):
                 records += verdicts_of(sheet, chosen, self.evidence)
@@ -107,7 +108,7 @@ class Score:
         """A row for each verdict, field by field. `gold` and `pred` are JSON text, as types may be mixed."""
         from goldleaf.scoring.arrow import verdict_table
 
-        return verdict_table(self._sheets, self.evidence)
+        return verdict_table(self.sheets, self.evidence)
 
     def _headline(self) -> str:
         counts = [f"{count} {name}" for name in VERDICTS if (count := getattr(self, name))]
