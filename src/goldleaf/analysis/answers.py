@@ -1,0 +1,145 @@
+"""What gold and a system said at one field of one document, tallied in the worker that scored it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from goldleaf.analysis.cases import Case
+from goldleaf.analysis.readings import read_keys
+from goldleaf.scoring.counts import MATCHED, UNFOUND, VERDICTS
+from goldleaf.scoring.paths import format_path, parse_path
+from goldleaf.scoring.places import GoldPlace, Place
+from goldleaf.scoring.result import Score
+from goldleaf.scoring.rules import Rules
+from goldleaf.scoring.values.interning import spelt_boolean
+from goldleaf.scoring.verdicts import Column
+
+Label = str | float | None
+"""A raw value. None is no answer, and a boolean is spelt out, since a dict takes True for 1."""
+Pair = tuple[Label, Label, bool]
+"""Gold's label, the predicted one, and whether they agree. If they do, both are spelt as in gold."""
+
+BLANK: Pair = (None, None, True)
+
+
+class Question(NamedTuple):
+    """A field, and the labels that stand for "I don't know" in it."""
+
+    field: str
+    refusals: tuple[str, ...] = ()
+
+
+class Tally(NamedTuple):
+    """The answers at one field of one document. A failed document answered nothing."""
+
+    pairs: Mapping[Pair, int]
+    """One count for each place: the document itself, or in an array each of gold's rows."""
+    asked: bool | None
+    """Whether gold or the schema has the field. None if gold lacks it and there is no schema to tell."""
+    failed: bool
+    counts: tuple[int, ...] = (0,) * len(VERDICTS)
+    points: float = 0.0
+    """What the field costs this document, out of 100."""
+    invented: int = 0
+    """Values in rows that pair with none of gold's, and so at no place."""
+    refusal_labels: int = 0
+    """How many values, on either side, were read as a refusal label."""
+    confidences: Sequence[float] = ()
+    """Of the predicted values that carry one, the invented too."""
+    confirmed: Sequence[bool] = ()
+    """Whether each of those was right."""
+
+
+class Answers:
+    """One system's answers to one case, from which any field can be tallied."""
+
+    def __init__(self, case: Case, index: int = 0) -> None:
+        self._case, scored = case, case.attempts[index].score
+        self.failed = scored is None
+        self._score = case.unanswered if scored is None else scored
+        self.columns = {column.field: column for column in self._score.columns}
+        self.rows = {"": 1} | {column.table: column.places for column in self._score.columns}
+        """How many items gold has in each array."""
+
+    def tally(self, question: Question) -> Tally:
+        column = self.columns.get(question.field)
+        asked = bool(column and any(column.counts[: UNFOUND + 1])) or self._declares(question.field)
+        places = self.rows.get(table_of(question.field), 0)
+        if column is None:
+            return Tally({BLANK: places} if places and asked is not False else {}, asked, self.failed)
+
+        gold, pred = _labels(column.gold), _labels(column.pred)
+        right = (column.codes == MATCHED).tolist()
+        refused = _refused({*gold, *pred} if question.refusals else (), question, self._case.rules)
+        labelled = sum(label in refused for label in (*gold, *pred)) if refused else 0
+        if refused:
+            gold, pred = ([None if label in refused else label for label in side] for side in (gold, pred))
+        # A bare item pairs only with its equal, so leaving out the unpaired would make any precision perfect.
+        in_gold = column.gold_rows >= 0
+        placed = (in_gold | (question.field == column.table)).tolist()
+        pairs: Counter[Pair] = Counter()
+        for (due, given, same), count in Counter(
+            compress(zip(gold, pred, right, strict=True), placed)
+        ).items():
+            pairs[(due, due, True) if same or due is given is None else (due, given, False)] += count
+        if asked is not False and (blank := places - int(np.count_nonzero(in_gold))):
+            pairs[BLANK] += blank
+        errors = len(column) - column.counts[MATCHED]
+        return Tally(
+            *(dict(pairs), asked, self.failed, column.counts),
+            0.0 if self.failed else 100 * errors / self._score.total,
+            sum(label is not None and not at for label, at in zip(pred, placed, strict=True)),
+            labelled,
+            *_confidences(self._score, column, pred, right),
+        )
+
+    def _declares(self, field: str) -> bool | None:
+        """Only a name counts: an open map would offer a place to any misspelling."""
+        gold, schema = self._case.loaded.gold, self._case.loaded.schema
+        place = GoldPlace.root(gold) if schema is None else Place.root(schema)
+        for step in parse_path(field):
+            if not (step in place.names if isinstance(step, str) else "array" in place.types):
+                return None if schema is None else False
+            place = place.key(step) if isinstance(step, str) else place.item()
+        types = place.types - {"null"}
+        return not types or bool(types - {"object", "array"})
+
+
+def inspect_answers(questions: Sequence[Question], case: Case) -> list[list[Tally]]:
+    """The worker's half: for each system, a tally of each question. Bind `questions` with `partial`."""
+    systems = (Answers(case, index) for index in range(len(case.attempts)))
+    return [[answers.tally(question) for question in questions] for answers in systems]
+
+
+def table_of(field: str) -> str:
+    """The innermost array that a field lies in, or ""."""
+    steps = parse_path(field) if "[*]" in field else ()
+    return format_path(steps[: len(steps) - steps[::-1].index(None)]) if None in steps else ""
+
+
+def _labels(values: list[Any]) -> list[Label]:
+    return list(map(spelt_boolean, values)) if bool in map(type, values) else values
+
+
+def _refused(labels: Iterable[Label], question: Question, rules: Rules) -> set[Label]:
+    """The labels that the scorer would read as one of the question's refusals."""
+    if not (stated := [label for label in labels if label is not None]):
+        return set()
+    wanted, keys = read_keys(question.refusals, stated, rules.base, rules.at(parse_path(question.field)))
+    return {label for label, key in zip(stated, keys, strict=True) if key in wanted}
+
+
+def _confidences(
+    score: Score, column: Column, pred: Sequence[Label], right: Sequence[bool]
+) -> tuple[list[float], list[bool]]:
+    confidences, confirmed = [], []
+    if evidence := score.evidence:
+        for path, label, same in zip(column.pred_paths(), pred, right, strict=True):
+            confidence = evidence.get(path or "", {}).get("confidence")
+            if label is not None and isinstance(confidence, int | float) and 0 <= confidence <= 1:
+                confidences.append(float(confidence))
+                confirmed.append(same)
+    return confidences, confirmed

@@ -1,0 +1,203 @@
+"""A field's values as classes: the confusion matrix, and each class against the rest.
+
+Only the cells that occur are held, so a free-text field costs no more than its values do.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from goldleaf.analysis.answers import Label, Pair, Question
+from goldleaf.analysis.proportions import count_interval, share
+from goldleaf.analysis.readings import Key, read_keys
+from goldleaf.analysis.statistics import CONFIDENCE, Interval
+from goldleaf.scoring.paths import parse_path
+from goldleaf.scoring.rules import Rules
+
+NO_ANSWER = "(no answer)"
+OTHER = "(other)"
+SMALL_SAMPLE = 200
+"""A class with fewer examples in gold is flagged."""
+
+
+class ClassCounts(NamedTuple):
+    """One class against all the others."""
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+    @property
+    def support(self) -> int:
+        """Its examples in gold."""
+        return self.tp + self.fn
+
+    @property
+    def small_sample(self) -> bool:
+        return self.support < SMALL_SAMPLE
+
+    def ratio(self, metric: str) -> float | None:
+        """One of `CLASS_RATIOS`, or None if its denominator is zero."""
+        return share(*CLASS_RATIOS[metric](self))
+
+    def interval(self, metric: str = "recall", confidence: float = CONFIDENCE) -> Interval | None:
+        return count_interval(metric, *CLASS_RATIOS[metric](self), confidence)
+
+    def to_dict(self, confidence: float = CONFIDENCE) -> dict[str, Any]:
+        interval = self.interval("recall", confidence)
+        return {
+            **self._asdict(),
+            **{metric: self.ratio(metric) for metric in CLASS_RATIOS},
+            "interval": interval and list(interval),
+            "support": self.support,
+            "small_sample": self.small_sample,
+        }
+
+
+CLASS_RATIOS: dict[str, Callable[[ClassCounts], tuple[int, int]]] = {
+    "accuracy": lambda each: (each.tp + each.tn, sum(each)),
+    "precision": lambda each: (each.tp, each.tp + each.fp),
+    "recall": lambda each: (each.tp, each.support),
+    "specificity": lambda each: (each.tn, each.tn + each.fp),
+    "f1": lambda each: (2 * each.tp, 2 * each.tp + each.fp + each.fn),
+}
+
+
+class Confusion(NamedTuple):
+    """A cell of the confusion matrix."""
+
+    gold: str
+    pred: str
+    times: int
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"gold": self.gold, "pred": self.pred, "count": self.times}
+
+
+class Matrix(NamedTuple):
+    """A row for each of gold's classes, and a column for each predicted one."""
+
+    labels: list[str]
+    counts: list[list[int]]
+
+
+class Naming:
+    """Names classes. Spellings that the scorer reads alike are one class, under gold's commonest."""
+
+    def __init__(self, question: Question, rules: Rules, tallies: Iterable[Mapping[Pair, int]]) -> None:
+        gold: dict[Label, int] = {}
+        pred: dict[Label, int] = {}
+        for pairs in tallies:
+            for (due, given, same), count in pairs.items():
+                gold[due] = gold.get(due, 0) + count
+                if not same:
+                    pred[given] = pred.get(given, 0) + count
+        self._reading = rules.base, rules.at(parse_path(question.field))
+        self._refusals = question.refusals
+        self.no_answer = question.refusals[0] if question.refusals else NO_ANSWER
+        """Absent values and refusal labels are one class."""
+        self._gold, others = (
+            [label for label in sorted(side, key=side.__getitem__, reverse=True) if label is not None]
+            for side in (gold, pred)
+        )
+        self._names: dict[Label, str] = {None: self.no_answer}
+        self._taken = {self.no_answer, OTHER}
+        self._apart: dict[Label, str] = {}
+        by_key: dict[Key, str] = {}
+        for labels, keys in zip(
+            (self._gold, others), read_keys(self._gold, others, *self._reading), strict=True
+        ):
+            for label, key in zip(labels, keys, strict=True):
+                if key not in by_key:
+                    by_key[key] = self._new_name(label)
+                self._names[label] = by_key[key]
+
+    def cell(self, pair: Pair) -> tuple[str, str]:
+        due, given, same = pair
+        gold, pred = self._names[due], self._names[given]
+        if gold == pred and not same:
+            # The rest of its document made this a misread, as with a date's order. The verdict stands.
+            pred = self._apart.get(given) or self._apart.setdefault(given, self._new_name(given))
+        return gold, pred
+
+    def find(self, text: str) -> str | None:
+        """The name of the class that a user's spelling stands for."""
+        if text == NO_ANSWER:
+            return self.no_answer
+        if text in self._taken - {OTHER}:
+            return text
+        known = [*self._refusals, *(label for label in self._names if label is not None)]
+        keys, [wanted] = read_keys(known, [text], *self._reading)
+        return self._names.get(known[keys.index(wanted)], self.no_answer) if wanted in keys else None
+
+    def _new_name(self, label: Label) -> str:
+        name = str(label)
+        while name in self._taken:
+            name = f'"{name}"'
+        self._taken.add(name)
+        return name
+
+
+class Classes(Mapping[str, ClassCounts]):
+    """Each class by its label, gold's commonest first, and no answer last."""
+
+    def __init__(self, naming: Naming, tallies: Iterable[Mapping[Pair, int]]) -> None:
+        self.naming = naming
+        self._cells: Counter[tuple[str, str]] = Counter()
+        for pairs in tallies:
+            for pair, count in pairs.items():
+                self._cells[naming.cell(pair)] += count
+        self._in_gold: Counter[str] = Counter()
+        self._predicted: Counter[str] = Counter()
+        for (gold, pred), count in self._cells.items():
+            self._in_gold[gold] += count
+            self._predicted[pred] += count
+        self._places = self._in_gold.total()
+
+    def __getitem__(self, label: str) -> ClassCounts:
+        if label not in self._in_gold and label not in self._predicted:
+            raise KeyError(label)
+        return self.counts(label)
+
+    def __iter__(self) -> Any:
+        return iter(self._labels)
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    def counts(self, label: str) -> ClassCounts:
+        """The counts of any class, even one that does not occur here."""
+        tp, due, given = self._cells[label, label], self._in_gold[label], self._predicted[label]
+        return ClassCounts(tp, given - tp, due - tp, self._places - due - given + tp)
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        labels = sorted(self._in_gold.keys() | self._predicted.keys())
+        labels.sort(key=lambda label: self._in_gold[label] or -1 / self._predicted[label], reverse=True)
+        return sorted(labels, key=self.naming.no_answer.__eq__)
+
+    @cached_property
+    def confusions(self) -> list[Confusion]:
+        """The cells off the diagonal, commonest first."""
+        found = (Confusion(gold, pred, count) for (gold, pred), count in self._cells.items() if gold != pred)
+        return sorted(found, key=lambda each: (-each.times, each.gold, each.pred))
+
+    def commonest(self, most: int) -> Sequence[str]:
+        """At most so many labels. No answer is among them if it occurs."""
+        if len(self) > most and self._labels[-1] == self.naming.no_answer:
+            return [*self._labels[: most - 1], self.naming.no_answer]
+        return self._labels[:most]
+
+    def matrix(self, most: int = 50) -> Matrix:
+        """The confusion matrix of the commonest classes. Any others share one more row and column."""
+        places = {label: place for place, label in enumerate(self.commonest(most))}
+        labels = [*places, *([OTHER] if len(places) < len(self) else [])]
+        counts = [[0] * len(labels) for _ in labels]
+        for (gold, pred), count in self._cells.items():
+            counts[places.get(gold, -1)][places.get(pred, -1)] += count
+        return Matrix(labels, counts)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} classes: {', '.join(self.commonest(8))}>"

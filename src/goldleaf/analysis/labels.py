@@ -1,0 +1,95 @@
+"""Finding the fields that hold a label, with their profiles, in a pass that is not told which they are."""
+
+from typing import NamedTuple
+
+from goldleaf.analysis.answers import BLANK, Answers, Question, Tally, table_of
+from goldleaf.analysis.cases import Case
+from goldleaf.analysis.profile import Profile, relevant
+from goldleaf.datasets.document import Document
+from goldleaf.scoring.rules import Rules
+from goldleaf.scoring.schema import schema_fields, value_fields
+from goldleaf.scoring.verdicts import Column
+
+MOST_LABELS = 20
+_LONGEST_LABEL = 40
+_LEAST_REPEATS = 3
+"""How often gold must use its labels, on average. Among a few documents, any field has few values."""
+
+
+class LabelTallies(NamedTuple):
+    """One document's tallies. A field that plainly holds no label has None."""
+
+    tallies: dict[str, Tally | None]
+    rows: dict[str, int]
+    """Without a schema, the sizes of gold's arrays: the places of any field that gold left out."""
+    failed: bool
+
+
+def inspect_labels(case: Case, index: int = 0) -> LabelTallies:
+    """The worker's half, for one of a case's attempts."""
+    answers, schema = Answers(case, index), case.loaded.schema
+    tallies: dict[str, Tally | None] = {
+        field: None for field, column in answers.columns.items() if not _may_be_labels(column)
+    }
+    for field in (
+        *answers.columns,
+        *(value_fields(case.loaded.gold) if schema is None else schema_fields(schema)),
+    ):
+        if field not in tallies:
+            tallies[field] = answers.tally(Question(field))
+    return LabelTallies(tallies, answers.rows if schema is None else {}, answers.failed)
+
+
+def _may_be_labels(column: Column) -> bool:
+    if len(column) > MOST_LABELS and len(set(column.gold_keys.tolist())) > MOST_LABELS + 1:
+        return False
+    return all(
+        len(value) <= _LONGEST_LABEL if isinstance(value, str) else value is None or isinstance(value, bool)
+        for value in set(column.gold)
+    )
+
+
+class LabelCollector:
+    """The collecting half, for one system. It forgets a field once that has too many values."""
+
+    def __init__(self) -> None:
+        self._documents: list[tuple[Document, dict[str, int], bool]] = []
+        self._tallies: dict[str, dict[str, Tally]] = {}
+        self._labels: dict[str, set[str]] = {}
+        self._dropped: set[str] = set()
+
+    def add(self, document: Document, found: LabelTallies) -> None:
+        if document.variant:
+            return
+        self._documents.append((document, found.rows, found.failed))
+        for field, tally in found.tallies.items():
+            if field in self._dropped:
+                continue
+            labels = self._labels.setdefault(field, set())
+            if tally:
+                labels.update(str(gold).casefold() for gold, _, _ in tally.pairs if gold is not None)
+                self._tallies.setdefault(field, {})[document.id] = tally
+            if tally is None or len(labels) > MOST_LABELS:
+                self._dropped.add(field)
+                self._tallies.pop(field, None)
+
+    def profiles(self, rules: Rules) -> list[Profile]:
+        """A profile of each field whose gold is a few labels that repeat, dearest first."""
+        found = []
+        for field, tallies in self._tallies.items():
+            labels = len(self._labels[field])
+            stated = sum(
+                n for each in tallies.values() for pair, n in each.pairs.items() if pair[0] is not None
+            )
+            if labels > 1 and stated >= _LEAST_REPEATS * labels:
+                table = table_of(field)
+                everywhere = [
+                    (document, tallies.get(document.id) or _left_out(rows.get(table), failed))
+                    for document, rows, failed in self._documents
+                ]
+                found.append(Profile(Question(field), rules, relevant(everywhere), len(self._documents)))
+        return sorted(found, key=lambda profile: (-profile.loss.points, profile.field))
+
+
+def _left_out(places: int | None, failed: bool) -> Tally:
+    return Tally({BLANK: places}, None, failed) if places else Tally({}, False, failed)

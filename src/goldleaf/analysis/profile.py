@@ -1,0 +1,167 @@
+"""One field across a data set: its verdicts, refusals, classes and confidences."""
+
+import math
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from goldleaf.analysis.answers import Question, Tally
+from goldleaf.analysis.calibration import PRECISION, Calibration
+from goldleaf.analysis.cases import collector_paused, fields_of
+from goldleaf.analysis.classes import Classes, Naming
+from goldleaf.analysis.losses import Loss, as_field, unknown_field
+from goldleaf.analysis.proportions import count_interval, share
+from goldleaf.analysis.refusals import REFUSAL_COUNTS, REFUSAL_RATIOS, Refusals
+from goldleaf.analysis.statistics import CONFIDENCE, Interval, ratio_intervals
+from goldleaf.datasets.dataset import Dataset
+from goldleaf.datasets.document import Document
+from goldleaf.errors import GoldleafError
+from goldleaf.scoring.counts import MATCHED, VERDICTS
+from goldleaf.scoring.paths import parse_path
+from goldleaf.scoring.rules import Rules
+
+FIELD_RATIOS = ("accuracy", *REFUSAL_RATIOS)
+_MOST_CONFUSIONS = 1_000
+
+Tallied = tuple[Document, Tally]
+
+
+def question_of(field: str, refusals: str | Iterable[str] | None, rules: Rules) -> Question:
+    """The question that a user's spelling of a field asks."""
+    labels = [refusals] if isinstance(refusals, str) else map(str, refusals or ())
+    question = Question(as_field(field), tuple(dict.fromkeys(label for label in labels if label.strip())))
+    if rules.at(parse_path(question.field)).ignore:
+        raise GoldleafError(f"The rules ignore {question.field}, so it has no figures. Drop that rule.")
+    return question
+
+
+def no_such_field(field: str, dataset: Dataset, others: Iterable[str] = ()) -> GoldleafError:
+    """The error for a field that no document has. To suggest another, it reads all gold again."""
+    known = set(others)
+    with collector_paused():
+        for document in dataset:
+            with suppress(GoldleafError):
+                known.update(fields_of(document.load()))
+    return unknown_field(field, known, " ".join(filter(None, [dataset.name, dataset.selection.describe()])))
+
+
+def relevant(tallies: Sequence[Tallied]) -> list[Tallied]:
+    """The documents in which a field could be answered, or was, in the order of their ids.
+
+    Without a schema, gold may leave out what it has no answer to, so there the document's suite decides.
+    """
+    suites = {document.suite for document, tally in tallies if tally.asked}
+    kept = [
+        (document, tally)
+        for document, tally in tallies
+        if tally.asked or any(tally.counts) or (tally.asked is None and document.suite in suites)
+    ]
+    return sorted(kept, key=lambda each: each[0].id)
+
+
+class Profile:
+    """One system's figures at one field. A ratio with nothing to divide by is None."""
+
+    def __init__(
+        self,
+        question: Question,
+        rules: Rules,
+        tallies: Sequence[Tallied],
+        graded: int,
+        naming: Naming | None = None,
+    ) -> None:
+        """`tallies` are the `relevant` ones of `graded` documents. Profiles may share a naming of classes."""
+        self.question, self.field, self.tallies = question, question.field, tallies
+        self._rules, self._graded, self._naming = rules, graded, naming
+
+    @property
+    def documents(self) -> int:
+        return len(self.tallies)
+
+    @property
+    def failed(self) -> int:
+        """Documents without a usable prediction. They count as having answered nothing."""
+        return sum(tally.failed for _, tally in self.tallies)
+
+    @property
+    def invented(self) -> int:
+        """Values in invented rows. They lower accuracy, and are left out of refusals and classes."""
+        return sum(tally.invented for _, tally in self.tallies)
+
+    @cached_property
+    def loss(self) -> Loss:
+        """Its points of the headline, and its verdicts, among which a failed document's gold is unfound."""
+        counts = zip((0,) * len(VERDICTS), *(tally.counts for _, tally in self.tallies), strict=True)
+        points = math.fsum(tally.points for _, tally in self.tallies) / max(self._graded, 1)
+        return Loss(self.field, points, tuple(map(sum, counts)))
+
+    @cached_property
+    def refusals(self) -> Refusals:
+        return Refusals.summed(self._refusals)
+
+    @cached_property
+    def _refusals(self) -> list[Refusals]:
+        return [Refusals.of(tally.pairs) for _, tally in self.tallies]
+
+    @cached_property
+    def classes(self) -> Classes:
+        pairs = [tally.pairs for _, tally in self.tallies]
+        with collector_paused():
+            return Classes(self._naming or Naming(self.question, self._rules, pairs), pairs)
+
+    @cached_property
+    def calibration(self) -> Calibration | None:
+        """None if no predicted value carries a confidence."""
+        confidences = list(chain.from_iterable(tally.confidences for _, tally in self.tallies))
+        right = list(chain.from_iterable(tally.confirmed for _, tally in self.tallies))
+        return Calibration(confidences, right, self.refusals.answered + self.invented) if right else None
+
+    @property
+    def warnings(self) -> list[str]:
+        if not self.question.refusals or any(tally.refusal_labels for _, tally in self.tallies):
+            return []
+        labels = " or ".join(map(repr, self.question.refusals))
+        return [f"No value of {self.field} reads as the refusal {labels}. Check its spelling."]
+
+    def terms(self, metric: str) -> list[tuple[int, int]]:
+        """What each document adds above and below the line of one of `FIELD_RATIOS`."""
+        if metric == "accuracy":
+            return [(tally.counts[MATCHED], sum(tally.counts)) for _, tally in self.tallies]
+        return list(map(REFUSAL_RATIOS[metric], self._refusals))
+
+    def ratio(self, metric: str) -> float | None:
+        terms = self.terms(metric)
+        return share(sum(above for above, _ in terms), sum(below for _, below in terms))
+
+    def interval(self, metric: str, confidence: float = CONFIDENCE) -> Interval | None:
+        """Wilson's interval. Rows of one document fail together, so in an array a bootstrap may widen it."""
+        terms = [term for term in self.terms(metric) if term[1]]
+        above, below = [above for above, _ in terms], [below for _, below in terms]
+        plain = count_interval(metric, sum(above), sum(below), confidence)
+        if plain is None or len(terms) < 2 or None not in parse_path(self.field):
+            return plain
+        low, high = ratio_intervals([above], below, confidence)[0]
+        return min(low, plain[0]), max(high, plain[1])
+
+    def to_dict(self, confidence: float = CONFIDENCE, precision: float = PRECISION) -> dict[str, Any]:
+        intervals = {metric: self.interval(metric, confidence) for metric in FIELD_RATIOS}
+        with collector_paused():
+            classes = {label: counts.to_dict(confidence) for label, counts in self.classes.items()}
+        return {
+            **self.loss.to_dict(),
+            **{name: getattr(self, name) for name in ("documents", "failed", "invented")},
+            **{metric: self.ratio(metric) for metric in FIELD_RATIOS},
+            **{name: getattr(self.refusals, name) for name in REFUSAL_COUNTS},
+            "refusal_labels": list(self.question.refusals),
+            "confidence": confidence,
+            "intervals": {metric: interval and list(interval) for metric, interval in intervals.items()},
+            "classes": classes,
+            "matrix": self.classes.matrix()._asdict(),
+            "confusions": [each.to_dict() for each in self.classes.confusions[:_MOST_CONFUSIONS]],
+            "calibration": self.calibration and self.calibration.to_dict(precision),
+        }
+
+    def __repr__(self) -> str:
+        return f"<Profile of {self.field}: {self.refusals.right:,} right in {self.refusals.places:,} places>"

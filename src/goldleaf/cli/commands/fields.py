@@ -1,0 +1,81 @@
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import options
+from goldleaf.cli.output import print_json, print_warnings, progress
+from goldleaf.cli.startup import prepare_to_score
+
+_ONE_FIELD = "One field"
+
+
+def fields(
+    system: options.SystemArgument,
+    dataset: options.DatasetOption = None,
+    rules: options.RulesOption = "standard",
+    field: Annotated[
+        str | None,
+        typer.Option(
+            "--field",
+            metavar="PATH",
+            help="Give this field's classes, refusals and calibration.",
+            rich_help_panel=_ONE_FIELD,
+        ),
+    ] = None,
+    refusal: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--refusal",
+            metavar="LABEL",
+            help='A value that means "I don\'t know". Repeatable.',
+            rich_help_panel=_ONE_FIELD,
+        ),
+    ] = None,
+    confidence: Annotated[
+        float,
+        typer.Option(
+            "--confidence", metavar="LEVEL", help="The intervals' level.", rich_help_panel=_ONE_FIELD
+        ),
+    ] = 0.95,
+    review_precision: Annotated[
+        float,
+        typer.Option(
+            "--review-precision",
+            metavar="LEVEL",
+            help="The precision that values must have to skip review.",
+            rich_help_panel=_ONE_FIELD,
+        ),
+    ] = 0.99,
+    top: Annotated[int, typer.Option("--top", min=1, metavar="N", help="Lines to show in each table.")] = 12,
+    json: options.JsonOption = False,
+    suite: options.SuiteOption = None,
+    tag: options.TagOption = None,
+    limit: options.LimitOption = None,
+    sample: options.SampleOption = None,
+    seed: options.SeedOption = 0,
+    workers: options.WorkersOption = None,
+    cluster: options.ClusterOption = None,
+) -> None:
+    """Rank fields by the points that each costs, or study one: its classes, refusals and confidences."""
+    prepare_to_score()
+    from goldleaf.analysis.fields import fields
+
+    with progress("Grading") as report:
+        result = fields(
+            *(system, dataset, rules),
+            field=field,
+            refusal=refusal,
+            confidence=confidence,
+            review_precision=review_precision,
+            selection=options.selection_of(suite, tag, limit, sample, seed),
+            workers=workers,
+            cluster=cluster,
+            progress=report,
+        )
+    if json:
+        print_json(result.to_dict())
+    else:
+        from goldleaf.reports.terminal.fields import print_fields
+
+        print_fields(result, top)
+    print_warnings(result.warnings)

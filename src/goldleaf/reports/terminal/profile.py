@@ -1,0 +1,116 @@
+"""One field's refusals, classes and calibration in the terminal."""
+
+from goldleaf.analysis.calibration import Calibration
+from goldleaf.analysis.classes import CLASS_RATIOS, SMALL_SAMPLE, Classes
+from goldleaf.analysis.profile import Profile
+from goldleaf.reports.sheets import Sheet
+from goldleaf.reports.terminal.console import console, print_note
+from goldleaf.reports.terminal.score import print_headline
+from goldleaf.reports.terminal.sheets import print_sheet
+from goldleaf.reports.text import UNDEFINED, counted, percent, span
+
+_CURVE_POINTS = 10
+_LONGEST_LABEL, _LONGEST_HEADER = 40, 14
+
+
+def print_profile(profile: Profile, confidence: float, review_precision: float, top: int) -> None:
+    level = f"{100 * confidence:g}%"
+    _print_figures(profile, confidence, level)
+    classes = profile.classes
+    # Where gold seldom repeats a value, a matrix would show next to nothing.
+    if (
+        len(classes) <= top
+        or 2 * sum(each.support > 0 for each in classes.values()) <= profile.refusals.places
+    ):
+        if classes:
+            _print_matrix(classes, top)
+            _print_classes(classes, confidence, level, top)
+    else:
+        console.print()
+        print_note(
+            f"This is no label: it has {len(classes):,} different values. --json gives each as a class."
+        )
+    if confusions := classes.confusions:
+        rows = [[_short(each.gold), _short(each.pred), f"{each.times:,}"] for each in confusions[:top]]
+        aside = f"{top} of {len(confusions):,}" if len(confusions) > top else ""
+        print_sheet(Sheet("Commonest confusions", aside, ["Gold", "Predicted", "Times"], rows, (0, 1)))
+    if profile.calibration:
+        _print_calibration(profile.calibration, review_precision)
+
+
+def _print_figures(profile: Profile, confidence: float, level: str) -> None:
+    def remark(metric: str, noun: str) -> str:
+        part, whole = map(sum, zip((0, 0), *profile.terms(metric), strict=True))
+        interval = f"; {level} interval {span(profile.interval(metric, confidence))}" if whole else ""
+        return f"{part:,} of {whole:,} {noun}{interval}"
+
+    refusals = profile.refusals
+    facts = [
+        ("Precision", percent(profile.ratio("precision")), remark("precision", "answers")),
+        ("Recall", percent(profile.ratio("recall")), remark("recall", "with an answer in gold")),
+        ("Refusal rate", percent(profile.ratio("refusal_rate")), remark("refusal_rate", "places")),
+        ("Rightly refused", f"{refusals.rightly_refused:,}", "gold has no answer either"),
+        ("Wrongly refused", f"{refusals.wrongly_refused:,}", "gold has one"),
+        ("Points lost", f"{profile.loss.points:.2f}", "of the headline's 100"),
+    ]
+    if profile.invented:
+        facts.append(("In invented rows", f"{profile.invented:,}", "these lower accuracy, but not precision"))
+    if profile.failed:
+        facts.append(("Failed documents", f"{profile.failed:,}", "counted as having answered nothing"))
+    console.print()
+    print_headline(profile.ratio("accuracy"), remark("accuracy", "values"), facts)
+
+
+def _print_matrix(classes: Classes, top: int) -> None:
+    labels, counts = classes.matrix(top)
+    rows = [
+        [_short(label), *(f"{count:,}" if count else "." for count in row)]
+        for label, row in zip(labels, counts, strict=True)
+        if any(row)
+    ]
+    header = ["Gold", *(_short(label, _LONGEST_HEADER) for label in labels)]
+    print_sheet(Sheet("Confusion matrix", "a column for each predicted class", header, rows))
+
+
+def _print_classes(classes: Classes, confidence: float, level: str, top: int) -> None:
+    shown = {label: classes[label] for label in classes.commonest(top)}
+    rows = [
+        [
+            _short(label) + ("*" if each.small_sample else ""),
+            *(f"{count:,}" for count in each),
+            *(percent(each.ratio(metric), "") for metric in CLASS_RATIOS),
+            span(each.interval("recall", confidence)),
+        ]
+        for label, each in shown.items()
+    ]
+    header = ["Class", "TP", "FP", "FN", "TN", *map(str.capitalize, CLASS_RATIOS), f"Recall {level}"]
+    part = f"; {len(shown)} of {len(classes):,}" if len(shown) < len(classes) else ""
+    print_sheet(Sheet("Classes", f"each against the rest, in percent{part}", header, rows))
+    if any(each.small_sample for each in shown.values()):
+        print_note(f"* A small sample: gold has fewer than {SMALL_SAMPLE} examples.")
+
+
+def _print_calibration(calibration: Calibration, precision: float) -> None:
+    cut, auroc = calibration.skip_review(precision), calibration.auroc
+    skipping = "no threshold gives" if cut.threshold is None else f"confidence {cut.threshold!r} and up gives"
+    facts = [
+        [
+            "AUROC",
+            UNDEFINED if auroc is None else f"{auroc:.3f}",
+            "1 ranks every right value first; 0.5 is chance",
+        ],
+        ["Calibration error", f"{calibration.calibration_error:.3f}", "mean gap from confidence to accuracy"],
+        ["Can skip review", percent(cut.coverage), f"{skipping} {100 * precision:g}% precision"],
+    ]
+    aside = f"{calibration.values:,} of {counted(calibration.predicted, 'predicted value')} carry one"
+    print_sheet(Sheet("Confidences", aside, ["Figure", "Value", "Meaning"], facts, (0, 2)))
+    rows = [
+        [f"{each.threshold:.4g}", percent(each.coverage), percent(each.risk)]
+        for each in calibration.curve(_CURVE_POINTS)
+    ]
+    header = ["Confidence from", "Accepted", "Wrong among them"]
+    print_sheet(Sheet("Risk and coverage", "of accepting the surest values unread", header, rows, ()))
+
+
+def _short(label: str, most: int = _LONGEST_LABEL) -> str:
+    return label if len(label) <= most else label[: most - 1] + "…"
