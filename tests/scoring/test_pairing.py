@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 import goldleaf
 from goldleaf.errors import PredictionError
-from goldleaf.scoring.pairing import engine, hungarian, sequence, weights
+from goldleaf.scoring.pairing import engine, hungarian, large, sequence, small, weights
 from goldleaf.scoring.paths import format_path
 from tests.scoring.documents import KEYS, random_case, shuffled
 from tests.scoring.oracle import Oracle, flatten, settled_counts
@@ -21,15 +21,17 @@ RULE_SETS = ["standard", "omni"]
 HEAVY = [(engine, "LIGHT_VALUES", 0)]
 PATHS = {
     "default": [],
-    "small batches": [(engine, "BATCH_VALUES", 10)],
+    "small batches": [(engine, "BATCH_VALUES", 10), (small, "BLOCK_CELLS", 4)],
+    "nothing tried in full": [(small, "TRIED_PAIRINGS", 0), (hungarian, "NARROWING", 0)],
     "whole matrix": HEAVY,
-    "twins": [*HEAVY, (engine, "TWIN_PAIRS", 0)],
+    "twins": [*HEAVY, (large, "TWIN_PAIRS", 0)],
     "block by block": [
         *HEAVY,
         (weights, "KEPT_CELLS", 0),
         (weights, "BLOCK_CELLS", 8),
         (weights, "COMMON_SHARE", 2),
         (hungarian, "KEPT_BITS", 12),
+        (hungarian, "NARROWING", 1000),
         (sequence, "TRACED_CELLS", 0),
     ],
 }
@@ -121,7 +123,7 @@ def test_deep_nesting_does_not_multiply_the_work(rules, wrap):
 
 
 def test_too_much_pairing_work_is_refused(monkeypatch):
-    monkeypatch.setattr(engine, "MAX_PAIRS", 10_000)
+    monkeypatch.setattr(large, "MAX_PAIRS", 10_000)
     gold, pred = ({"rows": [{"a": 1, "b": n + start} for n in range(200)]} for start in (0, 500))
     with pytest.raises(PredictionError, match="Pairing the items of rows would take more than 10,000 pairs"):
         goldleaf.score(pred, gold)

@@ -24,7 +24,7 @@ def members(bounds: Ints, groups: Ints) -> tuple[Ints, Ints]:
     return spans(starts, bounds[groups + 1] - starts)
 
 
-def bounds_of(lengths: Ints) -> Ints:
+def bounds_of(lengths: Ints | Mask) -> Ints:
     """Where consecutive groups of these lengths start, and where the last one ends."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
     lengths.cumsum(out=bounds[1:])

@@ -1,5 +1,8 @@
 """The limits past which the scorer refuses, quickly, instead of running on."""
 
+from goldleaf.errors import PredictionError
+from goldleaf.scoring.paths import Step, format_path
+
 MAX_DEPTH = 200
 """Levels of nesting in gold or a prediction."""
 
@@ -11,6 +14,13 @@ MAX_NESTED_VALUES = 2 * 10**9
 
 MAX_NEAR_VALUES = 20_000_000
 """Pairs of a gold value and a different predicted value that a tolerance or similarity lets match."""
+
+
+def too_much_pairing(rows: tuple[Step, ...], limit: str) -> PredictionError:
+    return PredictionError(
+        f"Pairing the items of {format_path(rows[:-1])} would take more than {limit}, which is "
+        'the limit. Split the document, or set order = "position" for that field in a rules file.'
+    )
 
 
 def too_deep(what: str) -> str:

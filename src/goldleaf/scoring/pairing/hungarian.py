@@ -16,14 +16,19 @@ import numpy as np
 from goldleaf.scoring.arrays import Ints, Mask
 from goldleaf.scoring.pairing.weights import Weights
 
+Steps = Callable[[int, int], None]
+"""Told how many rows are settled, and how many there are."""
+
 KEPT_BITS = 1 << 30
 """Rows' wants are kept up to this many bits, and beyond that worked out again on each visit."""
+NARROWING = 8
+"""Leaving out the contested columns pays once that saves one in this many of all the weights."""
 
 
 class Hungarian:
     """`columns` has each row's column, or -1. It may start from any prices, and pairs that they support."""
 
-    def __init__(self, weights: Weights, progress: Callable[[int, int], None] | None = None) -> None:
+    def __init__(self, weights: Weights, progress: Steps | None = None) -> None:
         height, width = weights.shape
         self.weights, self._progress = weights, progress
         self.prices: Ints = np.zeros(width, weights.dtype)
@@ -123,19 +128,26 @@ class Hungarian:
         held = np.array([self.columns[row] for row in rivals])
         contested = np.zeros(len(self.prices), np.bool_)
         contested[held[held >= 0]] = True
-        prices = np.where(contested, np.iinfo(self.prices.dtype).max, self.prices)
+        # Contested columns all rise alike, so only the others can offer a way out.
+        weights, prices = self.weights, np.where(contested, np.iinfo(self.prices.dtype).max, self.prices)
+        looked_at = None
+        if len(rivals) * np.count_nonzero(contested) * NARROWING > len(self.columns) * len(prices):
+            looked_at = ~contested
+            weights, prices = weights.within(looked_at), prices[looked_at]
         rise = int(self.profits[rows].min())
         gains: list[tuple[int, int]] = []
-        for some, block in self.weights.blocks(rows):
+        for some, block in weights.blocks(rows):
             block -= prices
             best = block.max(axis=1, initial=0)
             losses = self.profits[some] - best
             if (least := int(losses.min())) < rise:
                 rise, gains = least, []
             if least == rise:
-                turning = np.array([n for n in (losses == rise).nonzero()[0] if some[n] in self._wants], int)
-                wants = _bits(block[turning] == best[turning, None])
-                gains += zip(some[turning].tolist(), wants, strict=True)
+                turning = ((losses == rise) & (best > 0)).nonzero()[0]
+                marks = block[turning] == best[turning, None]
+                if looked_at is not None:
+                    marks = np.pad(marks, ((0, 0), (1, 0))).take(looked_at.cumsum() * looked_at, axis=1)
+                gains += zip(some[turning].tolist(), _bits(marks), strict=True)
         self.prices[contested] += rise
         self.profits[rows] -= rise
         rising, spared = _bits(contested[None])[0], set(rivals)
@@ -143,7 +155,8 @@ class Hungarian:
         for row in [row for row, wants in known.items() if wants & rising and row not in spared]:
             known[row] &= ~rising
         for row, more in gains:
-            known[row] |= more
+            if row in known:
+                known[row] |= more
         for column in held[(held >= 0) & (self.profits[rows] == 0)].tolist():
             self._open |= 1 << column
 

@@ -7,64 +7,62 @@ other rows breaks the rule nowhere, it is the answer. Otherwise its prices, exte
 Hungarian method mend just the pairs that do.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from goldleaf.scoring.arrays import Ints, pair_equal, scramble
 from goldleaf.scoring.pairing.bags import Bags
-from goldleaf.scoring.pairing.hungarian import Hungarian
+from goldleaf.scoring.pairing.hungarian import Hungarian, Steps
 from goldleaf.scoring.pairing.weights import Scale, TokenWeights
 
 
-def find_twins(bags: Bags, gold: Ints, pred: Ints) -> tuple[Ints, Ints]:
-    """Places in `gold` and in `pred` of rows that have the same tokens."""
-    rows = np.concatenate([gold, pred])
+def find_twins(bags: Bags, left: Ints, right: Ints) -> tuple[Ints, Ints]:
+    """Places in `left` and in `right` of rows that have the same tokens."""
+    rows = np.concatenate([left, right])
     owners, tokens = bags.values.of(rows)
     sums = np.zeros(len(rows), np.uint64)
     np.add.at(sums, owners, scramble(tokens))
-    left, right = pair_equal(sums[: len(gold)], sums[len(gold) :])
+    ours, theirs = pair_equal(sums[: len(left)], sums[len(left) :])
     # Equal sums almost always mean equal sets, but the result must not rest on luck.
-    sizes = np.maximum(bags.values.sizes[gold[left]], bags.values.sizes[pred[right]])
-    same = bags.values.common(gold[left], pred[right]) == sizes
-    return left[same], right[same]
+    sizes = np.maximum(bags.values.sizes[left[ours]], bags.values.sizes[right[theirs]])
+    same = bags.values.common(left[ours], right[theirs]) == sizes
+    return ours[same], theirs[same]
 
 
 def solve_around_twins(
     bags: Bags,
-    gold: Ints,
-    pred: Ints,
+    left: Ints,
+    right: Ints,
     twins: tuple[Ints, Ints],
-    progress: Callable[[int, int], None] | None,
+    progress: Steps | None,
 ) -> tuple[Ints, Ints]:
-    """A heaviest pairing, as places in `gold` and in `pred`. The table's weights must be exact."""
+    """A heaviest pairing, as places in `left` and in `right`. The table's weights must be exact."""
     values, paths = bags.values, bags.paths
-    gold_twins, pred_twins = twins
-    gold_rest = np.delete(np.arange(len(gold)), gold_twins)
-    pred_rest = np.delete(np.arange(len(pred)), pred_twins)
-    if not len(gold_rest) or not len(pred_rest):
+    left_twins, right_twins = twins
+    left_rest = np.delete(np.arange(len(left)), left_twins)
+    right_rest = np.delete(np.arange(len(right)), right_twins)
+    if not len(left_rest) or not len(right_rest):
         return twins
-    scale = Scale.of(values, paths, gold, pred)
+    scale = Scale.of(values, paths, left, right)
     rest = Hungarian(
-        TokenWeights(values, paths, gold[gold_rest], pred[pred_rest], scale, relaxed=True).kept(), progress
+        TokenWeights(values, paths, left[left_rest], right[right_rest], scale, relaxed=True).kept(), progress
     )
     rows, columns = rest.solve()
-    allowed = values.common(gold[gold_rest[rows]], pred[pred_rest[columns]]) > 0
-    rows = np.concatenate([gold_twins, gold_rest[rows[allowed]]])
-    columns = np.concatenate([pred_twins, pred_rest[columns[allowed]]])
+    allowed = values.common(left[left_rest[rows]], right[right_rest[columns]]) > 0
+    rows = np.concatenate([left_twins, left_rest[rows[allowed]]])
+    columns = np.concatenate([right_twins, right_rest[columns[allowed]]])
     if allowed.all():
         return rows, columns
 
-    profits: Ints = np.zeros(len(gold), scale.dtype)
-    prices: Ints = np.zeros(len(pred), scale.dtype)
-    profits[gold_rest], prices[pred_rest] = rest.profits, rest.prices
-    outside = TokenWeights(values, paths, gold[gold_twins], pred[pred_rest], scale, relaxed=True)
-    for some, block in outside.blocks(np.arange(len(gold_twins))):
-        profits[gold_twins[some]] = (block - rest.prices).max(axis=1, initial=0)
-    own = values.sizes[gold[gold_twins]] * scale.unit + paths.sizes[gold[gold_twins]]
-    prices[pred_twins] = own - profits[gold_twins]
+    profits: Ints = np.zeros(len(left), scale.dtype)
+    prices: Ints = np.zeros(len(right), scale.dtype)
+    profits[left_rest], prices[right_rest] = rest.profits, rest.prices
+    outside = TokenWeights(values, paths, left[left_twins], right[right_rest], scale, relaxed=True)
+    for some, block in outside.blocks(np.arange(len(left_twins))):
+        profits[left_twins[some]] = (block - rest.prices).max(axis=1, initial=0)
+    own = values.sizes[left[left_twins]] * scale.unit + paths.sizes[left[left_twins]]
+    prices[right_twins] = own - profits[left_twins]
     # Undoing a pair leaves a row with a profit and a column with a price, so each side takes a turn.
-    for first, second in ((gold, pred), (pred, gold)):
+    for first, second in ((left, right), (right, left)):
         solver = Hungarian(TokenWeights(values, paths, first, second, scale))
         solver.start_from(rows, columns, profits, prices)
         columns, rows = solver.solve()

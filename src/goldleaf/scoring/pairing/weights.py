@@ -1,11 +1,12 @@
 """The weight of every pair of rows, worked out a block at a time so that memory stays linear."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
-from goldleaf.scoring.arrays import Ints, bounds_of, members, renumber
+from goldleaf.scoring.arrays import NOTHING, Ints, Mask, bounds_of, members, renumber, spans
 from goldleaf.scoring.pairing.bags import Bag
 
 KEPT_CELLS = 1 << 23
@@ -33,9 +34,15 @@ class Weights:
         for start in range(0, len(rows), step):
             yield rows[start : start + step], self.block(rows[start : start + step])
 
-    def lower(self, rows: Ints, columns: Ints, weights: Ints) -> None:
-        """Replace upper bounds by the weights that they stood for."""
+    def within(self, kept: Mask) -> "Weights":
+        """The weights of the marked columns alone."""
+        return Weights(self._matrix.compress(kept, axis=1))
+
+    def lower(self, rows: Ints, columns: Ints, weights: Ints) -> Ints:
+        """Replace upper bounds by the weights that they stood for. Returns the rows of those that fell."""
+        fell = (weights < self._matrix[rows, columns]).nonzero()[0]
         self._matrix[rows, columns] = weights
+        return rows[fell]
 
 
 class Overlap:
@@ -49,9 +56,7 @@ class Overlap:
         column_owners, column_tokens = owners[split:] - len(rows), tokens[split:]
         spread = np.bincount(column_tokens, minlength=len(distinct))
         spread *= np.bincount(row_tokens, minlength=len(distinct)) > 0
-        self.most: Ints = np.bincount(row_owners[spread[row_tokens] > 0], minlength=len(rows))
-        """For each row, the most that it can have in common with any column."""
-        dtype = np.min_scalar_type(self.most.max(initial=0))
+        dtype = np.min_scalar_type(np.bincount(row_owners[spread[row_tokens] > 0]).max(initial=0))
 
         everywhere = spread == len(columns)
         self._base = np.bincount(row_owners[everywhere[row_tokens]], minlength=len(rows)).astype(dtype)
@@ -89,6 +94,13 @@ class Overlap:
             np.add.at(counts.reshape(-1), owners[entries] * width + self._holders[at], counts.dtype.type(1))
         return counts
 
+    def within(self, kept: Mask) -> "Overlap":
+        part, held = copy(self), kept[self._holders]
+        part._lines = self._lines.compress(kept, axis=1)
+        part._holders = bounds_of(kept)[self._holders[held]]
+        part._holder_bounds = bounds_of(held)[self._holder_bounds]
+        return part
+
 
 class Scale(NamedTuple):
     """A pair weighs `matched * unit + shared`, where `unit` is more than all shared paths together."""
@@ -97,10 +109,14 @@ class Scale(NamedTuple):
     dtype: type[np.int32] | type[np.int64]
 
     @staticmethod
-    def of(values: Bag, paths: Bag, gold: Ints, pred: Ints) -> "Scale":
-        unit = int(min(paths.sizes[gold].sum(), paths.sizes[pred].sum())) + 1
-        heaviest = (int(values.sizes[pred].max()) + 1) * unit
+    def of(values: Bag, paths: Bag, rows: Ints, columns: Ints) -> "Scale":
+        unit = int(min(paths.sizes[rows].sum(), paths.sizes[columns].sum())) + 1
+        heaviest = (int(values.sizes[columns].max()) + 1) * unit
         return Scale(unit, np.int32 if heaviest < 1 << 29 else np.int64)
+
+    def weigh(self, matched: Ints, shared: Ints) -> Ints:
+        weights: Ints = (matched * self.unit + shared) * (matched > 0)
+        return weights
 
 
 class TokenWeights(Weights):
@@ -112,7 +128,11 @@ class TokenWeights(Weights):
         self.shape, self.dtype = (len(rows), len(columns)), np.dtype(scale.dtype)
         self._matched, self._shared = Overlap(values, rows, columns), Overlap(paths, rows, columns)
         self._unit, self._relaxed = scale.unit, relaxed
-        self._lowered: dict[int, dict[int, int]] = {}
+        self._bounds: Callable[[Ints, Ints], Ints] = lambda some, others: scale.weigh(
+            values.common(rows[some], columns[others]), paths.common(rows[some], columns[others])
+        )
+        self._lowered = self._lowered_to = NOTHING
+        """The pairs that weigh less than their tokens say, as sorted `row << 32 | column`."""
 
     def block(self, rows: Ints) -> Ints:
         matched, shared = self._matched.block(rows), self._shared.block(rows)
@@ -121,15 +141,30 @@ class TokenWeights(Weights):
         weights = matched.astype(self.dtype)
         weights *= self._unit
         weights += shared
-        if self._lowered:
-            for line, row in zip(weights, rows.tolist(), strict=True):
-                if known := self._lowered.get(row):
-                    line[list(known)] = list(known.values())
+        if len(self._lowered):
+            starts, stops = self._lowered.searchsorted([rows << 32, rows + 1 << 32])
+            lines, at = spans(starts, stops - starts)
+            weights[lines, self._lowered[at] & 0xFFFFFFFF] = self._lowered_to[at]
         return weights
 
-    def lower(self, rows: Ints, columns: Ints, weights: Ints) -> None:
-        for row, column, weight in zip(rows.tolist(), columns.tolist(), weights.tolist(), strict=True):
-            self._lowered.setdefault(row, {})[column] = weight
+    def within(self, kept: Mask) -> Weights:
+        part, columns = copy(self), self._lowered & 0xFFFFFFFF
+        part.shape = self.shape[0], int(np.count_nonzero(kept))
+        part._matched, part._shared = self._matched.within(kept), self._shared.within(kept)
+        part._lowered = (self._lowered - columns + bounds_of(kept)[columns])[kept[columns]]
+        part._lowered_to = self._lowered_to[kept[columns]]
+        return part
+
+    def lower(self, rows: Ints, columns: Ints, weights: Ints) -> Ints:
+        pairs = rows << 32 | columns
+        fell = ((weights < self._bounds(rows, columns)) & ~np.isin(pairs, self._lowered)).nonzero()[0]
+        pairs = np.concatenate([self._lowered, pairs[fell]])
+        order = pairs.argsort()
+        self._lowered, self._lowered_to = (
+            pairs[order],
+            np.concatenate([self._lowered_to, weights[fell]])[order],
+        )
+        return rows[fell]
 
     def kept(self) -> Weights:
         """The same weights, worked out once if they are few enough."""

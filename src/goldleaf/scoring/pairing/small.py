@@ -1,0 +1,51 @@
+"""Solving many small problems at once, given the weight of every pair in each."""
+
+from functools import cache
+from itertools import permutations
+from math import perm
+
+import numpy as np
+
+from goldleaf.scoring.arrays import Ints, batches, bounds_of, renumber
+from goldleaf.scoring.pairing.hungarian import Hungarian
+from goldleaf.scoring.pairing.sequence import pair_in_order
+from goldleaf.scoring.pairing.weights import BLOCK_CELLS, Weights
+
+TRIED_PAIRINGS = 720
+"""With at most this many ways to pair, trying them all in numpy is quicker than any search in Python."""
+
+
+def solve_small(weights: Ints, heights: Ints, widths: Ints, in_order: bool) -> Ints:
+    """The places in `weights` of each problem's pairs. It holds the problems' matrices one after another."""
+    starts, found = bounds_of(heights * widths)[:-1], []
+    shapes, numbers = renumber(heights << 32 | widths)
+    for number, shape in enumerate(shapes.tolist()):
+        height, width = divmod(shape, 1 << 32)
+        cells = np.arange(height * width).reshape(height, width)
+        cells = cells if height < width else cells.T
+        some = starts[numbers == number]
+        if len(cells) == 1 or (not in_order and perm(*cells.shape[::-1]) <= TRIED_PAIRINGS):
+            found += _try_all(weights, some, cells)
+        else:
+            for start in some.tolist():
+                matrix = Weights(weights[start + cells])
+                found.append(start + cells[pair_in_order(matrix) if in_order else Hungarian(matrix).solve()])
+    places = np.concatenate(found)
+    return places[weights[places].nonzero()[0]]
+
+
+def _try_all(weights: Ints, starts: Ints, cells: Ints) -> list[Ints]:
+    choices = cells if len(cells) == 1 else cells.take(_pairings(*cells.shape))
+    found = []
+    for batch in batches(np.full(len(starts), choices.size), BLOCK_CELLS):
+        matrices = weights[starts[batch, None] + np.arange(cells.size)]
+        best = matrices[:, choices].sum(axis=1).argmax(axis=1)
+        found.append((starts[batch] + choices[:, best]).ravel())
+    return found
+
+
+@cache
+def _pairings(height: int, width: int) -> Ints:
+    """A column for each way to give every row of a matrix a cell of its own, as flat places."""
+    pairings: Ints = (np.array(list(permutations(range(width), height))) + width * np.arange(height)).T
+    return pairings
