@@ -13,14 +13,14 @@ from goldleaf.analysis.cases import Case, collector_paused, fields_of
 from goldleaf.analysis.diagnoses.finding import Diagnosis
 from goldleaf.analysis.diagnoses.search import diagnose
 from goldleaf.analysis.display import html_table
-from goldleaf.analysis.losses import EMPTY, FAILED, Loss, is_under, losses_of, unknown_field
+from goldleaf.analysis.losses import Loss, document_losses, is_under, unknown_field
 from goldleaf.analysis.rows import Alignment, Row, alignments
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.datasets.files import StrPath
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.rules import Rules
-from goldleaf.scoring.verdicts import VERDICTS, Verdict
+from goldleaf.scoring.verdicts import Verdict
 
 if TYPE_CHECKING:
     import pyarrow
@@ -70,9 +70,7 @@ class Explanation:
     @cached_property
     def losses(self) -> list[Loss]:
         """The fields that cost points, dearest first. Unless narrowed, they sum to 100 less the accuracy."""
-        if self.score is None or not (self.score.total or self.accuracy):
-            return [Loss(EMPTY if self.score else FAILED, 100.0, (0,) * len(VERDICTS))]
-        return [loss for loss in losses_of(self.score) if loss.errors and loss.field in self._chosen]
+        return [loss for loss in document_losses(self.score) if loss.field in self._chosen or not loss.errors]
 
     @cached_property
     def diagnoses(self) -> list[Diagnosis]:

@@ -12,7 +12,7 @@ import numpy as np
 from goldleaf.analysis.bench import Bench, all_warnings
 from goldleaf.analysis.display import html_table
 from goldleaf.analysis.result import Grade
-from goldleaf.analysis.statistics import Paired, holm, paired_all
+from goldleaf.analysis.statistics import SIGNIFICANCE, Paired, holm, paired_all
 from goldleaf.analysis.summary import DocumentGrade, Summary, figures_by
 from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.files import StrPath
@@ -23,7 +23,6 @@ from goldleaf.scoring.rules import Rules
 if TYPE_CHECKING:
     import pyarrow
 
-SIGNIFICANCE = 0.05
 _PAGE_BANDS = {"1": 1, "2-5": 5, "6-20": 20, "21-100": 100, "over 100": float("inf")}
 
 

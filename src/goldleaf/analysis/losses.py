@@ -41,6 +41,13 @@ def losses_of(score: Score) -> list[Loss]:
     )
 
 
+def document_losses(score: Score | None) -> list[Loss]:
+    """The losses that sum to 100 less a document's accuracy. None stands for a failed prediction."""
+    if score is None or not (score.total or score.accuracy):
+        return [Loss(FAILED if score is None else EMPTY, 100.0, (0,) * len(VERDICTS))]
+    return [loss for loss in losses_of(score) if loss.errors]
+
+
 def ranked(losses: Iterable[Loss]) -> list[Loss]:
     return sorted(losses, key=lambda loss: (-loss.points, loss.field))
 

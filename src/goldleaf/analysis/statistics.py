@@ -17,6 +17,7 @@ Interval = tuple[float, float]
 Floats = NDArray[np.float64]
 
 CONFIDENCE = 0.95
+SIGNIFICANCE = 0.05
 TAIL_RESAMPLES = 50
 """Resamples beyond each end of an interval, which makes 2,000 in all at 95% and 10,000 at 99%."""
 MAX_RESAMPLES = 100_000

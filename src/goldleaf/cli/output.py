@@ -3,12 +3,23 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from goldleaf.errors import GoldleafError
 
 _SUFFIXES = {".json": "json", ".md": "markdown", ".csv": "csv", ".tex": "latex", ".xml": "junit"}
+
+
+class TableFormat(StrEnum):
+    """The formats of a command whose result is a table to publish."""
+
+    terminal = "terminal"
+    json = "json"
+    markdown = "markdown"
+    csv = "csv"
+    latex = "latex"
 
 
 class Destination(NamedTuple):

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from goldleaf.analysis.leaderboard import SIGNIFICANCE, Leaderboard, Pair, Standing, rank_text
-from goldleaf.reports.sheets import Sheet, csv_table, latex_table, markdown_table, markdown_text
+from goldleaf.analysis.leaderboard import Leaderboard, Pair, Standing, rank_text
+from goldleaf.analysis.statistics import SIGNIFICANCE
+from goldleaf.reports.sheets import Sheet, csv_table, latex_page, markdown_page
 from goldleaf.reports.text import UNDEFINED, amount, counted, p_value, percent, points, points_span, span
 from goldleaf.scoring.verdicts import VERDICTS
 
@@ -96,21 +97,12 @@ def pairs_sheet(pairs: Sequence[Pair]) -> Sheet:
 
 
 def markdown(board: Leaderboard, slicings: Sequence[str] = ()) -> str:
-    parts = [
-        f"### {markdown_text(sheet.title)}\n\n{markdown_text(sheet.aside[0].upper() + sheet.aside[1:])}.\n\n"
-        + markdown_table(sheet)
-        for sheet in _sheets(board, slicings)
-    ]
-    parts.insert(1, markdown_text(RANK_NOTE))
-    return (
-        "\n\n".join([*parts, *map(markdown_text, [f"Signature: {board.signature}", *board.warnings])]) + "\n"
-    )
+    small_print = [f"Signature: {board.signature}", *board.warnings]
+    return markdown_page(_sheets(board, slicings), RANK_NOTE, small_print)
 
 
 def latex(board: Leaderboard, slicings: Sequence[str] = ()) -> str:
-    ranks, *others = _sheets(board, slicings)
-    ranks = ranks._replace(aside=f"{ranks.aside}. {RANK_NOTE} Signature: {board.signature}")
-    return "\n\n".join(["% Needs \\usepackage{booktabs}", *map(latex_table, [ranks, *others])]) + "\n"
+    return latex_page(_sheets(board, slicings), f"{RANK_NOTE} Signature: {board.signature}")
 
 
 def csv(board: Leaderboard, slicings: Sequence[str] = ()) -> str:

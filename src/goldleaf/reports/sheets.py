@@ -45,6 +45,26 @@ def markdown_table(sheet: Sheet) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
 
 
+def markdown_section(sheet: Sheet, titled: bool = True) -> str:
+    """The table under its title, with its aside as a sentence."""
+    aside = [f"{markdown_text(sheet.aside[0].upper() + sheet.aside[1:])}."] if sheet.aside else []
+    title = [f"### {markdown_text(sheet.title)}"] if titled else []
+    return "\n\n".join([*title, *aside, markdown_table(sheet)])
+
+
+def markdown_page(sheets: Sequence[Sheet], note: str, small_print: Iterable[str]) -> str:
+    """Sections, with a note under the first."""
+    first, *others = map(markdown_section, sheets)
+    return "\n\n".join([first, markdown_text(note), *others, *map(markdown_text, small_print)]) + "\n"
+
+
+def latex_page(sheets: Sequence[Sheet], note: str) -> str:
+    """Table floats, with a note in the caption of the first."""
+    first, *others = sheets
+    first = first._replace(aside=f"{first.aside}. {note}")
+    return "\n\n".join(["% Needs \\usepackage{booktabs}", *map(latex_table, [first, *others])]) + "\n"
+
+
 def latex_table(sheet: Sheet) -> str:
     """A `table` float, for the booktabs package."""
     columns = "".join("l" if index in sheet.words else "r" for index in range(len(sheet.header)))

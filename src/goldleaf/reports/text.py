@@ -28,11 +28,11 @@ def percent(ratio: float | None, sign: str = "%") -> str:
     return f"{min(max(100 * ratio, 0.1), 99.9) if 0 < ratio < 1 else 100 * ratio:.1f}{sign}"
 
 
-def points(difference: float | None) -> str:
+def points(difference: float | None, decimals: int = 1) -> str:
     """A difference of two ratios in percentage points, with its sign."""
     if difference is None:
         return UNDEFINED
-    return f"{100 * difference:+.1f}" if difference else "0.0"
+    return f"{100 * difference:+.{decimals}f}" if difference else f"{0:.{decimals}f}"
 
 
 def span(interval: Sequence[float] | None) -> str:

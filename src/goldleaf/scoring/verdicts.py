@@ -139,6 +139,11 @@ class Column:
     def pred_keys(self) -> Ints:
         return self._sheet.pred_ids[self._part]
 
+    @property
+    def row_paths(self) -> list[str]:
+        """The path of each of the array's rows: gold's `places` rows, and then the predicted ones."""
+        return self._sheet.row_paths
+
     def paths(self) -> list[str | None]:
         return self._paths(self._sheet.gold_rows)
 

@@ -5,16 +5,8 @@ from typing import Annotated
 import typer
 
 from goldleaf.cli import options
-from goldleaf.cli.output import Destination, print_warnings, progress
+from goldleaf.cli.output import Destination, TableFormat, print_warnings, progress
 from goldleaf.cli.startup import prepare_to_score
-
-
-class Format(StrEnum):
-    terminal = "terminal"
-    json = "json"
-    markdown = "markdown"
-    csv = "csv"
-    latex = "latex"
 
 
 class Slicing(StrEnum):
@@ -33,7 +25,7 @@ def leaderboard(
             "--by", help="Give accuracy by this. Repeatable. By default, by suite if there are several."
         ),
     ] = None,
-    format: Annotated[Format | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
+    format: Annotated[TableFormat | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
     out: options.OutFileOption = None,
     json: options.JsonOption = False,
     suite: options.SuiteOption = None,
@@ -50,7 +42,7 @@ def leaderboard(
     from goldleaf.analysis.leaderboard import Leaderboard
     from goldleaf.reports import leaderboard as render
 
-    destination = Destination.of(format, out, json, list(Format))
+    destination = Destination.of(format, out, json, list(TableFormat))
     bench = Bench.open(systems, dataset, rules, options.selection_of(suite, tag, limit, sample, seed))
     if out:
         bench.refuse_inputs(out, rules)

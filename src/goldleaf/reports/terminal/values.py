@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from rich.cells import cell_len
+from rich.table import Column
 from rich.text import Text
 
 from goldleaf.reports.differences import Span, differing_spans
-from goldleaf.reports.terminal.console import VERDICT_STYLES, console, safe
+from goldleaf.reports.terminal.console import VERDICT_STYLES, console, safe, table
 from goldleaf.reports.text import printable, value_text
 
 _DIFFERING = "bold underline"
@@ -55,6 +56,16 @@ def _cut(text: str, style: str, spans: Sequence[Span], width: int | None) -> Tex
         shown = Text("…", style) + shown[spans[0][0] - lead :]
     shown.truncate(width, overflow="ellipsis")
     return shown
+
+
+def print_listing(header: Sequence[str], entries: Sequence[Sequence[Text]]) -> None:
+    """A table of paths and values. Values wrap before a path does, as a path is there to be copied."""
+    paths = max(entry[0].cell_len for entry in entries)
+    first = Column(header[0], overflow="fold", width=min(max(paths, len(header[0])), console.width * 9 // 20))
+    listing = table(first, *header[1:])
+    for entry in entries:
+        listing.add_row(*entry)
+    console.print(listing)
 
 
 def short_name(field: str, table: str) -> Text:

@@ -1,0 +1,230 @@
+"""What was fixed, broken and left wrong between two scores of one document.
+
+A gold value is known by its place in gold, so predicted rows may move freely. An invented value is known by
+the gold row that it was added to, or failing that by what it says. Old errors are fixed or still wrong, and
+new errors are broken or still wrong.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
+from itertools import chain, islice, zip_longest
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from goldleaf.analysis.readings import read_keys
+from goldleaf.scoring.arrays import NOTHING, Ints, pair_equal, scramble
+from goldleaf.scoring.counts import MATCHED, UNFOUND
+from goldleaf.scoring.result import Score
+from goldleaf.scoring.verdicts import Column, Verdict
+
+FIXED, BROKEN, STILL_WRONG = CHANGES = ("fixed", "broken", "still_wrong")
+
+Labels = Sequence[Iterable[Hashable]]
+
+
+class Change(NamedTuple):
+    """One value under both systems. A side has no verdict where it did not invent what the other did."""
+
+    kind: str
+    """One of `CHANGES`."""
+    old: Verdict | None
+    new: Verdict | None
+
+    @property
+    def latest(self) -> Verdict:
+        verdict = self.new or self.old
+        assert verdict
+        return verdict
+
+    @property
+    def path(self) -> str:
+        """In gold, or for an invented item in the prediction."""
+        return self.latest.path or self.latest.pred_path or ""
+
+    def to_dict(self) -> dict[str, Any]:
+        sides = {
+            name: value
+            for side, verdict in (("old", self.old), ("new", self.new))
+            for name, value in (
+                (side, verdict and verdict.pred),
+                (f"{side}_verdict", verdict and verdict.verdict),
+                (f"{side}_path", verdict and verdict.pred_path),
+            )
+        }
+        latest = self.latest
+        return {"change": self.kind, "path": self.path, "field": latest.field, "gold": latest.gold, **sides}
+
+
+class FieldChanges(NamedTuple):
+    """The changes at one field. No record is made until `records` asks for it."""
+
+    field: str
+    old: Column | None
+    new: Column | None
+    places: dict[str, Ints]
+    """For each of `CHANGES`, two rows: the values' indices in `old`, and in `new`. -1 is none."""
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """In the order of `CHANGES`."""
+        return tuple(self.places[kind].shape[1] for kind in CHANGES)
+
+    def records(self, kind: str, most: int | None = None) -> list[Change]:
+        old, new = self.places[kind][:, :most]
+        return [Change(kind, *pair) for pair in zip(_at(self.old, old), _at(self.new, new), strict=True)]
+
+
+def changes_between(old: Score, new: Score) -> list[FieldChanges]:
+    """An entry for each field with an error in either score. Both must be of the same gold and rules."""
+    before, after = _Side(old), _Side(new)
+    flawed = (column.field for column in (*old.columns, *new.columns) if column.counts[MATCHED] < len(column))
+    return [_compare(field, before, after) for field in dict.fromkeys(flawed)]
+
+
+def sample_changes(fields: Sequence[FieldChanges], kind: str, most: int | None) -> list[Change]:
+    """Up to `most` changes of one kind, taking one from each field in turn."""
+    sizes = np.array([each.places[kind].shape[1] for each in fields], np.int64)
+    depth = None
+    if most is not None:
+        depth = next((n for n in range(most) if np.minimum(sizes, n).sum() >= min(most, sizes.sum())), most)
+    records = [each.records(kind, depth) for each, size in zip(fields, sizes, strict=True) if size]
+    return list(islice(filter(None, chain.from_iterable(zip_longest(*records))), most))
+
+
+class _Side:
+    """One of the two scores."""
+
+    def __init__(self, score: Score) -> None:
+        self.columns = {column.field: column for column in score.columns}
+
+    def gold_lineages(self, column: Column, rows: Ints) -> list[Hashable]:
+        """For each of these gold rows, what it and the rows that enclose it hold. None for -1."""
+        paths, contents = column.row_paths, self._contents[0]
+        return [_lineage(paths[row], contents) if row >= 0 else None for row in rows.tolist()]
+
+    def pred_lineages(self, column: Column, places: Ints) -> list[Hashable]:
+        """The same for the predicted rows of these verdicts. These can be compared between scores."""
+        paths, contents = column.row_paths, self._contents[1]
+        return [_lineage(paths[row], contents) for row in (column.places + column.pred_rows[places]).tolist()]
+
+    @cached_property
+    def _contents(self) -> tuple[dict[str, int], dict[str, int]]:
+        """By path, a hash of each row's own values: gold's rows, and the predicted ones."""
+        tables = defaultdict(list)
+        for column in self.columns.values():
+            if column.table:
+                tables[column.table].append(column)
+        gold: dict[str, int] = {}
+        pred: dict[str, int] = {}
+        for columns in tables.values():
+            paths, places = columns[0].row_paths, columns[0].places
+            sums = np.zeros(len(paths), np.uint64)
+            for column in columns:
+                said, name = column.codes != UNFOUND, np.int64(hash(column.field))
+                values = np.fromiter(map(hash, column.pred), np.int64, len(column))
+                sums[places + column.pred_rows[said]] += scramble(values[said] ^ name)
+                due = column.codes <= UNFOUND
+                sums[column.gold_rows[due]] += scramble(column.gold_keys[due] ^ name)
+            gold.update(zip(paths[:places], sums[:places].tolist(), strict=True))
+            pred.update(zip(paths[places:], sums[places:].tolist(), strict=True))
+        return gold, pred
+
+
+def _lineage(path: str, contents: dict[str, int]) -> tuple[int, ...]:
+    found, end = [], 0
+    while end := path.find("]", end) + 1:
+        found.append(contents.get(path[:end], 0))
+    return tuple(found)
+
+
+def _compare(field: str, before: _Side, after: _Side) -> FieldChanges:
+    old, new = before.columns.get(field), after.columns.get(field)
+    if old is None or new is None:  # Gold has no value at this field, and one side invented some.
+        gone, come = (np.arange(len(column or ())) for column in (old, new))
+        places = [_alone(gone, 0), _alone(come, 1), _alone(NOTHING, 0)]
+    elif old.table:
+        places = _Rows(before, old, after, new).compare()
+    else:
+        kind = FIXED if new.counts[MATCHED] else BROKEN if old.counts[MATCHED] else STILL_WRONG
+        places = [np.zeros((2, int(each == kind)), np.int64) for each in CHANGES]
+    return FieldChanges(field, old, new, dict(zip(CHANGES, places, strict=True)))
+
+
+class _Rows(NamedTuple):
+    """One column of an array, in both scores.
+
+    The scorer may settle a tie otherwise than before, which is no change in the system: gold rows that are
+    alike trade partners, or a predicted row that fits two gold rows equally well takes the other one. So an
+    error that goes and an error that comes are one error, if any labelling below gives them one label.
+    """
+
+    before: _Side
+    old: Column
+    after: _Side
+    new: Column
+
+    def compare(self) -> list[Ints]:
+        old, new = self.old, self.new
+        placed = np.flatnonzero(old.gold_rows >= 0), np.flatnonzero(new.gold_rows >= 0)
+        left, right = pair_equal(old.gold_rows[placed[0]], new.gold_rows[placed[1]])
+        shared = np.array([placed[0][left], placed[1][right]])
+        was_right, is_right = old.codes[shared[0]] == MATCHED, new.codes[shared[1]] == MATCHED
+        wrong = [shared[:, ~was_right & ~is_right]]
+
+        def settle(goes: Ints, comes: Ints, *labellings: Callable[[Ints, Ints], Labels]) -> tuple[Ints, Ints]:
+            for labelled in labellings:
+                if goes.size and comes.size:
+                    left, right = _pair(*labelled(goes, comes))
+                    wrong.append(np.array([goes[0, left], comes[1, right]]))
+                    goes, comes = np.delete(goes, left, axis=1), np.delete(comes, right, axis=1)
+            return goes, comes
+
+        fixed: Ints = shared[:, is_right & ~was_right]
+        broken: Ints = shared[:, was_right & ~is_right]
+        if not set(old.gold_keys[fixed[0]].tolist()).isdisjoint(old.gold_keys[broken[0]].tolist()):
+            fixed, broken = settle(fixed, broken, self._by_gold_row, self._by_row_that_matched)
+        gone, come = (_alone(np.delete(np.arange(len(c)), shared[n]), n) for n, c in enumerate((old, new)))
+        gone, come = settle(gone, come, self._by_row_that_invented, self._by_gold_row, self._by_value)
+        return [np.hstack([fixed, gone]), np.hstack([broken, come]), np.hstack(wrong)]
+
+    def _by_gold_row(self, goes: Ints, comes: Ints) -> Labels:
+        rows = self.old.gold_rows[goes[0]], self.new.gold_rows[comes[1]]
+        return [self.before.gold_lineages(self.old, each) for each in rows]
+
+    def _by_row_that_matched(self, fixed: Ints, broken: Ints) -> Labels:
+        return self.after.pred_lineages(self.new, fixed[1]), self.before.pred_lineages(self.old, broken[0])
+
+    def _by_row_that_invented(self, gone: Ints, come: Ints) -> Labels:
+        return self.before.pred_lineages(self.old, gone[0]), self.after.pred_lineages(self.new, come[1])
+
+    def _by_value(self, gone: Ints, come: Ints) -> Labels:
+        """However it is spelt, but only in items that gold lacks."""
+        sides = (self.old, gone[0].tolist()), (self.new, come[1].tolist())
+        keys = read_keys([self.old.pred[at] for at in sides[0][1]], [self.new.pred[at] for at in sides[1][1]])
+        return [
+            [key if row < 0 else None for key, row in zip(own, column.gold_rows[places], strict=True)]
+            for own, (column, places) in zip(keys, sides, strict=True)
+        ]
+
+
+def _pair(left: Iterable[Hashable], right: Iterable[Hashable]) -> tuple[Ints, Ints]:
+    """Pair equal labels one to one. None pairs with nothing."""
+    ids: dict[Hashable, int] = {}
+    first, second = (
+        np.array([none if each is None else ids.setdefault(each, len(ids)) for each in labels], np.int64)
+        for none, labels in ((-1, left), (-2, right))
+    )
+    return pair_equal(first, second)
+
+
+def _alone(places: Ints, side: int) -> Ints:
+    pairs = np.full((2, len(places)), -1)
+    pairs[side] = places
+    return pairs
+
+
+def _at(column: Column | None, places: Ints) -> list[Verdict | None]:
+    verdicts = iter(column.verdicts(places[places >= 0]) if column else ())
+    return [next(verdicts) if at >= 0 else None for at in places.tolist()]

@@ -1,0 +1,293 @@
+"""What changed between two systems, or two versions of one, on the same documents."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from goldleaf.analysis.bench import Bench, all_warnings
+from goldleaf.analysis.cases import Case, fields_of
+from goldleaf.analysis.changes import CHANGES, Change, changes_between, sample_changes
+from goldleaf.analysis.display import html_table
+from goldleaf.analysis.losses import FAILED, document_losses, is_under, unknown_field
+from goldleaf.analysis.result import Grade
+from goldleaf.analysis.statistics import SIGNIFICANCE, Paired, paired
+from goldleaf.analysis.summary import DocumentGrade
+from goldleaf.datasets.dataset import Selection
+from goldleaf.datasets.document import Document
+from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.workers import Progress
+from goldleaf.scoring.counts import MATCHED
+from goldleaf.scoring.rules import Rules
+
+if TYPE_CHECKING:
+    import pyarrow
+
+MAX_VALUES = 1_000
+_LEAST_A_DOCUMENT = 25
+_SHOWN = 15
+
+
+class Tally(NamedTuple):
+    """How many values were fixed, broken, and wrong both times."""
+
+    fixed: int = 0
+    broken: int = 0
+    still_wrong: int = 0
+
+    @classmethod
+    def total(cls, tallies: Iterable[Sequence[int]]) -> "Tally":
+        return cls(*map(sum, zip(*tallies, strict=True)))
+
+    @property
+    def changed(self) -> int:
+        return self.fixed + self.broken
+
+
+class DocumentDiff(NamedTuple):
+    old: DocumentGrade
+    new: DocumentGrade
+    tally: Tally
+
+    @property
+    def id(self) -> str:
+        return self.new.id
+
+    @property
+    def difference(self) -> float:
+        return self.new.accuracy - self.old.accuracy
+
+    @property
+    def failure(self) -> str | None:
+        """In words, if either prediction failed."""
+        if self.new.scored:
+            return None if self.old.scored else "no longer fails"
+        return "now fails" if self.old.scored else "still fails"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "suite": self.new.suite,
+            "old": self.old.accuracy,
+            "new": self.new.accuracy,
+            "difference": self.difference,
+            **self.tally._asdict(),
+            "old_error": self.old.error,
+            "new_error": self.new.error,
+        }
+
+
+class FieldDiff(NamedTuple):
+    field: str
+    difference: float
+    """Its part of the difference in accuracy. Those of all fields sum to it."""
+    tally: Tally
+    documents: int
+    """How many have a value that was fixed or broken here."""
+
+    def to_dict(self) -> dict[str, Any]:
+        figures = {"difference": self.difference, **self.tally._asdict(), "documents": self.documents}
+        return {"field": self.field, **figures}
+
+
+class Value(NamedTuple):
+    id: str
+    change: Change
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id, **self.change.to_dict()}
+
+
+@dataclass(frozen=True, repr=False)
+class Diff:
+    """Two systems compared. Every difference is the new one's figure less the old one's."""
+
+    old: Grade
+    new: Grade
+    documents: list[DocumentDiff]
+    """All of them, the greatest fall first."""
+    fields: list[FieldDiff]
+    """Those with an error under either system, the greatest fall first."""
+    values: dict[str, list[Value]]
+    """Some or all values of each of `CHANGES`. Any first few are spread over documents and fields."""
+    field: str | None = None
+    """If set, the tallies, fields and values are narrowed to what lies under it. The scores are not."""
+
+    @cached_property
+    def paired(self) -> Paired:
+        new, old = ([each.accuracy for each in grade.per_document] for grade in (self.new, self.old))
+        return paired(new, old)
+
+    @property
+    def significant(self) -> bool:
+        return self.paired.p < SIGNIFICANCE
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.total(each.tally for each in self.documents)
+
+    @property
+    def warnings(self) -> list[str]:
+        return all_warnings([self.old, self.new])
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `goldleaf diff --json` prints."""
+        return {
+            "dataset": self.new.dataset.name,
+            "signature": self.new.signature,
+            "old": {"name": self.old.name, **self.old.figures()},
+            "new": {"name": self.new.name, **self.new.figures()},
+            **self.paired.to_dict(),
+            "significant": self.significant,
+            "field": self.field,
+            **self.tally._asdict(),
+            "per_document": [each.to_dict() for each in self.documents],
+            "fields": [each.to_dict() for each in self.fields],
+            "values": [value.to_dict() for kind in CHANGES for value in self.values[kind]],
+            "warnings": self.warnings,
+        }
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """A row for each document."""
+        from goldleaf.analysis.tables import rows_table
+
+        return rows_table(each.to_dict() for each in self.documents)
+
+    def _headline(self) -> str:
+        fixed, broken, still_wrong = self.tally
+        return (
+            f"{self.old.name} {self.old.accuracy:.1%} to {self.new.name} {self.new.accuracy:.1%} "
+            f"(p = {self.paired.p:.2g}): {fixed:,} fixed, {broken:,} broken, {still_wrong:,} still wrong"
+        )
+
+    def __repr__(self) -> str:
+        return f"<Diff of {self._headline()}>"
+
+    def _repr_html_(self) -> str:
+        changed = [each for each in self.fields if each.tally.changed][:_SHOWN]
+        rows = [(each.field, each.difference, *each.tally) for each in changed]
+        caption = " ".join([f"{self._headline()}.", *self.warnings])
+        return html_table(caption, ("field", "difference", *CHANGES), rows)
+
+
+class Compared(NamedTuple):
+    """What a worker finds in one document."""
+
+    tallies: dict[str, Tally]
+    points: dict[str, float]
+    """By field, the points that the new system gains."""
+    values: dict[str, list[Change]]
+    known: Sequence[str]
+    """The document's fields, if one was asked for by name."""
+
+
+def compare_attempts(case: Case, most: int | None = _LEAST_A_DOCUMENT, field: str | None = None) -> Compared:
+    """Compare a case's two attempts, keeping up to `most` values of each kind.
+
+    If either failed, the values all count under the field `(failed)`, and none is listed.
+    """
+    old, new = (attempt.score for attempt in case.attempts)
+    scores = [score for score in (old, new) if score is not None]
+    known = {column.field for score in scores for column in score.columns} if field else set()
+    chosen = {each for each in known if field and is_under(field, each)}
+    if old is None or new is None:
+        [score] = scores or [case.unanswered]
+        columns = [each for each in score.columns if not field or is_under(field, each.field)]
+        right = sum(column.counts[MATCHED] for column in columns)
+        tally = Tally(right * (old is None), right * (new is None), sum(map(len, columns)) - right)
+        share = right / max(score.total, 1) if field else score.accuracy
+        gain = 100 * share * ((old is None) - (new is None))
+        found = Compared({FAILED: tally}, {FAILED: gain}, {}, ())
+    else:
+        fields = [each for each in changes_between(old, new) if not field or each.field in chosen]
+        points: dict[str, float] = defaultdict(float)
+        for sign, score in ((1, old), (-1, new)):
+            for loss in document_losses(score):
+                if not field or loss.field in chosen:
+                    points[loss.field] += sign * loss.points
+        tallies = {each.field: Tally(*each.counts) for each in fields}
+        found = Compared(tallies, points, {kind: sample_changes(fields, kind, most) for kind in CHANGES}, ())
+    return found._replace(known=[*known, *fields_of(case.loaded)]) if field else found
+
+
+class _Collector:
+    def __init__(self, max_values: int | None) -> None:
+        self.documents: dict[str, Tally] = {}
+        self.known: set[str] = set()
+        self._tallies: dict[str, Tally] = defaultdict(Tally)
+        self._points: dict[str, float] = defaultdict(float)
+        self._changed: Counter[str] = Counter()
+        self._values: dict[str, list[tuple[int, float, str, Change]]] = {kind: [] for kind in CHANGES}
+        self._most = max_values
+
+    def collect(self, document: Document, compared: Compared) -> None:
+        self.documents[document.id] = Tally.total(compared.tallies.values())
+        self.known.update(compared.known)
+        for field, tally in compared.tallies.items():
+            self._tallies[field] = Tally.total([self._tallies[field], tally])
+            self._changed[field] += bool(tally.changed)
+        for field, points in compared.points.items():
+            self._points[field] += points
+        weight = -abs(sum(compared.points.values()))
+        for kind, changes in compared.values.items():
+            kept = self._values[kind]
+            kept += [(turn, weight, document.id, change) for turn, change in enumerate(changes)]
+            if self._most is not None and len(kept) > 2 * self._most:
+                self._trim(kind)
+
+    def fields(self) -> list[FieldDiff]:
+        share = 1 / (100 * len(self.documents))
+        found = [
+            FieldDiff(field, round(share * points, 12), self._tallies[field], self._changed[field])
+            for field, points in self._points.items()
+        ]
+        return sorted(found, key=lambda each: (each.difference, -each.tally.broken, each.field))
+
+    def values(self) -> dict[str, list[Value]]:
+        return {kind: [Value(id, change) for *_, id, change in self._trim(kind)] for kind in CHANGES}
+
+    def _trim(self, kind: str) -> list[tuple[int, float, str, Change]]:
+        """Every document's first value comes before any second one, the most changed document first."""
+        self._values[kind] = sorted(self._values[kind], key=lambda entry: entry[:3])[: self._most]
+        return self._values[kind]
+
+
+def diff_on(bench: Bench, field: str | None = None, max_values: int | None = MAX_VALUES, **work: Any) -> Diff:
+    """Compare a bench's two systems. `work` goes to `Bench.grade`."""
+    most = max_values and min(max_values, max(_LEAST_A_DOCUMENT, max_values // len(bench.dataset)))
+    collector = _Collector(max_values)
+    old, new = bench.grade(partial(compare_attempts, most=most, field=field), collector.collect, **work)
+    if field and not any(is_under(field, each) for each in collector.known):
+        raise unknown_field(field, collector.known, bench.dataset.name)
+    documents = [
+        DocumentDiff(before, after, collector.documents[after.id])
+        for before, after in zip(old.per_document, new.per_document, strict=True)
+    ]
+    documents.sort(key=lambda each: (each.difference, -each.tally.broken))
+    return Diff(old, new, documents, collector.fields(), collector.values(), field)
+
+
+def diff(
+    old: Any,
+    new: Any,
+    dataset: Any = None,
+    rules: StrPath | Rules = "standard",
+    *,
+    field: str | None = None,
+    max_values: int | None = MAX_VALUES,
+    selection: Selection | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+) -> Diff:
+    """Say which values the new system fixed, broke and left wrong, and whether the difference is real.
+
+    Rows that only moved are no change. An invented value is broken when it appears and fixed when it goes.
+    A failed prediction scores 0, and gets every value wrong. All values are counted, but only up to
+    `max_values` of each kind are kept, or all for None. `field` narrows the counts to a field, all that lies
+    under it, or a pattern. The other arguments are `grade`'s.
+    """
+    nameless = isinstance(old, Mapping) and isinstance(new, Mapping)
+    bench = Bench.open([old, new], dataset, rules, selection, ["old", "new"] if nameless else None)
+    return diff_on(bench, field, max_values, workers=workers, cluster=cluster, progress=progress)

@@ -1,0 +1,60 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import options
+from goldleaf.cli.output import Destination, print_warnings, progress
+from goldleaf.cli.startup import prepare_to_score
+
+
+class Format(StrEnum):
+    terminal = "terminal"
+    json = "json"
+    markdown = "markdown"
+
+
+def diff(
+    old: Annotated[Path, typer.Argument(metavar="OLD", help="The earlier system: a run, or predictions.")],
+    new: Annotated[Path, typer.Argument(metavar="NEW", help="The later one.")],
+    dataset: options.DatasetOption = None,
+    rules: options.RulesOption = "standard",
+    field: Annotated[
+        str | None,
+        typer.Option(
+            "--field", metavar="PATH", help="Only the values at this field, under it, or in a pattern."
+        ),
+    ] = None,
+    max_rows: Annotated[int, typer.Option("--max-rows", min=1, metavar="N", help="Rows in each table.")] = 10,
+    everything: Annotated[bool, typer.Option("--all", help="List every value, however many.")] = False,
+    format: Annotated[Format | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
+    out: options.OutFileOption = None,
+    json: options.JsonOption = False,
+    suite: options.SuiteOption = None,
+    tag: options.TagOption = None,
+    limit: options.LimitOption = None,
+    sample: options.SampleOption = None,
+    seed: options.SeedOption = 0,
+    workers: options.WorkersOption = None,
+    cluster: options.ClusterOption = None,
+) -> None:
+    """Compare two systems: values fixed, broken and still wrong, and whether the difference is real."""
+    prepare_to_score()
+    from goldleaf.analysis.bench import Bench
+    from goldleaf.analysis.diff import MAX_VALUES, diff_on
+    from goldleaf.reports.diff import markdown
+
+    destination = Destination.of(format, out, json, list(Format))
+    bench = Bench.open([old, new], dataset, rules, options.selection_of(suite, tag, limit, sample, seed))
+    if out:
+        bench.refuse_inputs(out, rules)
+    most = None if everything else max_rows
+    kept = most and (max(most, MAX_VALUES) if "json" in destination else most)
+    with progress("Comparing") as report:
+        result = diff_on(bench, field, kept, workers=workers, cluster=cluster, progress=report)
+    if destination.deliver(result.to_dict, {"markdown": lambda: markdown(result, most)}):
+        from goldleaf.reports.terminal.diff import print_diff
+
+        print_diff(result, most)
+    print_warnings(result.warnings)

@@ -1,0 +1,19 @@
+"""The ranked distortions in the terminal."""
+
+from goldleaf.analysis.robustness import Robustness
+from goldleaf.reports import robustness as sheets
+from goldleaf.reports.terminal.console import console, print_note
+from goldleaf.reports.terminal.sheets import print_sheet
+
+
+def print_robustness(result: Robustness) -> None:
+    kinds = sheets.kinds_sheet(result)
+    print_sheet(kinds, {kinds.header.index("Drop "): "bold"})
+    for sheet in sheets.field_sheets(result):
+        print_sheet(sheet)
+    console.print()
+    print_note(sheets.note(result))
+    copy = min(result.variants[0].summary.per_document, key=lambda each: each.accuracy)
+    if copy.accuracy < 1:
+        print_note(f"To see one copy's errors, give `goldleaf explain` its id, such as {copy.id}")
+    print_note(f"Signature: {result.grade.signature}")
