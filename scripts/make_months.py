@@ -20,6 +20,10 @@ FIRST_LANGUAGES = "en en_GB de de_AT fr es es_MX it pt nl ru kk"
 OTHER_LANGUAGES = "af ar be bg ca cs da el et fi he hu id lt lv ms nb pl ro sk sl sr sr_Latn sv tr uk uz"
 # Common on paper, and not in CLDR.
 EXTRA_MONTHS = {"mrz": 3, "maerz": 3, "fev": 2, "febr": 2, "setiembre": 9, "сен": 9, "ноя": 11, "фев": 2}
+EXTRA_MONTHS |= {"fév": 2, "feber": 2, "juill": 7}
+# In a Kazakh date the month takes a possessive ending: 2024 жылдың 5 наурызы.
+_KAZAKH = "қаңтары ақпаны наурызы сәуірі мамыры маусымы шілдесі тамызы қыркүйегі қазаны қарашасы желтоқсаны"
+EXTRA_MONTHS |= {word: number for number, word in enumerate(_KAZAKH.split(), 1)}
 EXTRA_WEEKDAYS = {"tues", "weds", "thur", "thurs"}
 
 

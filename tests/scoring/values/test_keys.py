@@ -79,7 +79,7 @@ def test_a_column_is_keyed_as_its_values_are_one_by_one():
 
 
 def test_text_steps_are_skipped_only_where_they_would_change_nothing():
-    sets_off_every_step = 'é [a@b.example] 1,000.0 -.5" 415.555.0142 * 2  3'
+    sets_off_every_step = 'é [a@b.example] 1,000.0 -.5" 415.555.0142 * 2  3 (a/b) 1 000'
     rng = random.Random(4)
     for _ in range(6000):
         value = str(generated.value(rng))
@@ -142,7 +142,8 @@ def test_key_order_is_the_same_in_every_process():
 
 @pytest.mark.parametrize("base", BASES)
 @pytest.mark.parametrize(
-    "unit", ["1", " ", "1-", "111,", "-", "a.", "a@", "[ ", '1"a', "\u0301\u0316", "www.)"]
+    "unit",
+    ["1", " ", "1-", "111,", "-", "a.", "a@", "[ ", '1"a', "\u0301\u0316", "www.)", "1 ", "(1", ".com/"],
 )
 def test_a_long_value_is_keyed_like_any_other(base, unit):
     value = "1" + unit * 30_000 + "x"

@@ -10,13 +10,18 @@ from goldleaf.scoring.values.lines import Layout, lazy_pattern
 # Hours from UTC. CST, IST and BST each name several zones, so they are not here.
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3, "jst": 9}
 _ZONES |= {"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
-CLOCK_WORDS = (*_ZONES, "uhr", "hrs", "am", "pm", *"apmh時时分")
+_HALVES_BEFORE = {"午前": "a", "上午": "a", "오전": "a", "午後": "p", "下午": "p", "오후": "p"}
+CLOCK_WORDS = (*_ZONES, *_HALVES_BEFORE, "uhr", "uur", "hrs", "hs", "min", "am", "pm", "kl")
+CLOCK_WORDS += (*"apmhuч時时点시分분秒초",)
 _HALF = r"[ap]\.? ?m\b\.?"
+_AFTER_HOUR = "(?: ?: ?|[hu]| h |[時时点시] ?)"
 _CLOCK = lazy_pattern(
-    rf"(?<![9:])(?P<hour>99?)(?=[:h時时]99|(?:\.99)? ?(?:{_HALF}|uhr)|(?<=9{{8}}t99)99)"
-    r"(?:[:h.時时]?(?P<minute>99)分?(?::?(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?)?(?![9:])"
-    rf"(?: ?(?P<half>{_HALF})| ?(?:uhr|hrs|h)\b)?"
-    rf"(?: ?(?P<zone>{'|'.join(_ZONES)})\b)?"
+    rf"(?:(?P<before>{'|'.join(_HALVES_BEFORE)}) ?|\bkl\.? ?)?(?<![9:])(?P<hour>99?)"
+    rf"(?={_AFTER_HOUR}99|[時点시]|(?:\.99){{0,2}} ?(?:{_HALF}|uhr|uur)|(?<=9{{8}}t99)99)"
+    rf"(?:(?:{_AFTER_HOUR}|\.)?(?P<minute>99)(?:[分분]|min)?"
+    r"(?:(?: ?: ?|\.|(?<=[分분]) )?(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?[秒초]?)?|[時点시])?(?![9:])"
+    rf"(?: ?(?P<half>{_HALF})| ?(?:uhr|uur|hrs|hs|h|ч)\b)?"
+    rf"(?: ?\(?(?P<zone>{'|'.join(_ZONES)})\b\)?)?"
     r"(?: ?(?P<sign>[+-])(?P<hours>99|(?<=[a-z].)9)(?::?(?P<minutes>99))?(?![9:]))?"
 )
 NAMED_TIMES = {"noon": "T12:00:00", "12noon": "T12:00:00", "midnight": "T00:00:00", "12midnight": "T00:00:00"}
@@ -65,7 +70,7 @@ def find_clock(template: str) -> tuple[Clock | None, str]:
     parts = [two_digits(found, name) for name in ("hour", "minute", "second", "hours", "minutes")]
     clock = Clock(
         Layout(*(part for pair in parts for part in pair), range(*found.span("fraction"))),
-        half=(found["half"] or "")[:1],
+        half=(found["half"] or _HALVES_BEFORE.get(found["before"], ""))[:1],
         zone=_ZONES.get(found["zone"], 0),
         sign=-1 if found["sign"] == "-" else 1,
     )

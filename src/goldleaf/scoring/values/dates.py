@@ -19,17 +19,20 @@ ISO_TEMPLATE = "9999-99-99"
 
 _TOKEN = lazy_pattern(r"""9+|[^\W\d]+|[^ ,./()'"-]""")
 _NUMERIC = lazy_pattern(r"9+ ?([-/.]) ?9+(?: ?\1 ?9+)?|9+ 9+ 9+|9{8}")
+# The year before the first of each Japanese era, and of the Republic of China's.
+_ERAS = {"昭和": 1925, "平成": 1988, "令和": 2018, "民國": 1911, "民国": 1911, "中華民國": 1911}
 _EAST_ASIAN = lazy_pattern(
-    r" *(?:((?:9 *){4})[年년] *)?((?:9 *){1,2})[月월] *(?:((?:9 *){1,2})[日일号] *)?"
+    rf" *(?:(?:({'|'.join(_ERAS)}) *((?:9 *){{1,3}})|((?:9 *){{4}}))[年년] *)?"
+    r"((?:9 *){1,2})[月월] *(?:((?:9 *){1,2})[日일号] *)?"
     r"(?:\(.\)|.曜日|星期.|.요일)? *"
 )
 _FROM = ("from", "von", "van", "du", "dal", "с")
 _UNTIL = ("to", "through", "thru", "until", "till", "bis", "au", "al", "tot", "по")
 _RANGE = lazy_pattern(f" (?:{'|'.join(_UNTIL)}) |[-~/]")
-_ORDINALS = frozenset({"st", "nd", "rd", "th", "er", "re", "e", "o", "°", "ste", "го"})
-_LINKS = {"of", "the", "on", "den", "am", "vom", "de", "del", "le", "el", "il", "feira"}
-_AT = {"t", "at", "um", "om", "a", "à", "às", "las", "alle", "в"}
-_YEAR = {"г", "год", "года", "ж", "жыл", "жылы", "жылғы", "р", "року", "r"}
+_ORDINALS = frozenset({"st", "nd", "rd", "th", "er", "re", "e", "o", "°", "ste", "го", "go", "ro"})
+_LINKS = {"of", "day", "the", "on", "den", "am", "vom", "de", "del", "le", "el", "il", "feira"}
+_AT = {"t", "at", "um", "om", "a", "à", "às", "las", "alle", "в", "@", "|"}
+_YEAR = {"г", "год", "года", "ж", "жыл", "жылы", "жылғы", "жылдың", "р", "року", "r"}
 _ALL, _MONTH, _DAY = slice(None), slice(7), slice(3, None)
 
 
@@ -51,6 +54,7 @@ class DateForm(NamedTuple):
     short_year: bool = False
     doubtful: bool = False  # as in 1.2.24 and 20240331: a date only among other dates
     clock: Clock | None = None
+    era: int = 0  # the year that its years are counted from
 
     @property
     def is_day(self) -> bool:
@@ -63,7 +67,8 @@ class DateForm(NamedTuple):
 
     def days(self, texts: Sequence[str]) -> Sequence[str]:
         """YYYY-MM-DD for each text, unchecked."""
-        return self.layout.apply(texts) if self.layout else texts
+        days = self.layout.apply(texts) if self.layout else texts
+        return [f"{int(day[1:4]) + self.era}{day[4:]}" for day in days] if self.era else days
 
     def read(self, texts: Sequence[str], calendar: Calendar) -> Sequence[str | None]:
         """Each text's key, or None where there is no such date."""
@@ -163,9 +168,11 @@ def _form(year: Sequence[int], month: Sequence[int] | int, day: Sequence[int]) -
 
 
 def _east_asian(template: str) -> DateForm | None:
-    if not (found := _EAST_ASIAN().fullmatch(template)) or not (found[1] or found[3]):
+    if not (found := _EAST_ASIAN().fullmatch(template)) or not (found[1] or found[3] or found[5]):
         return None
-    return _form(*([i for i in range(*found.span(part)) if template[i] == "9"] for part in (1, 2, 3)))
+    parts = (2 if found[1] else 3), 4, 5
+    form = _form(*([i for i in range(*found.span(part)) if template[i] == "9"] for part in parts))
+    return form._replace(era=_ERAS[found[1]], short_year=False) if found[1] else form
 
 
 @cache

@@ -16,7 +16,14 @@ _STYLES = {
     "/": "⁄∕",
     ".": "。٫",
     ",": "、،٬",
-    ";": "؛",
+    ";": "؛・",
+    "x": "×",
+    "<=": "≤≦⩽",
+    ">=": "≥≧⩾",
+    "oe": "œŒ",
+    "ي": "ی",  # Persian and Arabic keyboards type these two letters differently.
+    "ك": "ک",
+    "": "ـ",  # It only stretches an Arabic word.
     "%": "٪",
     "°": "º˚",
     "○": "〇◯",

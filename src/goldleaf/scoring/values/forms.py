@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from goldleaf.scoring.values.dates import LONGEST_DATE, DateForm, RangeForm, date_form, date_words, range_form
 from goldleaf.scoring.values.lines import SHAPE, TEMPLATE, group_lines, lazy_pattern, outline
-from goldleaf.scoring.values.marks import MARKS
+from goldleaf.scoring.values.marks import MARKS, PHRASES
 from goldleaf.scoring.values.numbers import NumberForm, number_form
 from goldleaf.scoring.values.text import IGNORED
 
 # Shapes that are no date or number, whatever their letters: a number before two words, as in a street,
-# or beside a single letter, as in a code, and those with no digit.
-_ONLY_TEXT = lazy_pattern(r"9{1,4} a{4,}+ a[a .]*+|9{3,}+ a++ a[a .]*+|a-?9++a?|9++a|[^9]*+")
+# or beside a single letter, as in a code, and those with no digit. "per cent" and "US dollars" are spared.
+_ONLY_TEXT = lazy_pattern(
+    r"9{1,4} a{4,}+ a[a .]*+|9{3,}+ (?!aaa aaaa$|aa a{6,7}$)a++ a[a .]*+|a-?9++a?|9++a|[^9]*+"
+)
 _WORD = lazy_pattern(r"[^\W\d]+")
 
 
@@ -31,7 +33,7 @@ class Group(NamedTuple):
 
 @cache
 def _vocabulary() -> frozenset[str]:
-    return frozenset(date_words().union(_WORD().findall(" ".join(MARKS))))
+    return frozenset(date_words().union(_WORD().findall(" ".join([*MARKS, *PHRASES]))))
 
 
 def _forms(template: str) -> Forms | None:

@@ -10,7 +10,8 @@ _CODES = """
     xdr xof xpf yer zar zmw zwg zwl
 """
 _SIGNS = {
-    "%": "% percent pct",
+    "%": "% percent pct prozent",
+    "aed": "dhs",
     "aud": "a$ au$",
     "azn": "₼",
     "bdt": "৳",
@@ -19,9 +20,12 @@ _SIGNS = {
     "btc": "₿",
     "cad": "c$ ca$ can$",
     "chf": "sfr",
-    "cny": "cn¥ rmb 元",
+    "cny": "cn¥ rmb 元 yuan",
+    "cop": "col$",
     "crc": "₡",
     "czk": "kč",
+    "dop": "rd$",
+    "egp": "e£",
     "eur": "€ euro euros евро",
     "gbp": "£",
     "gel": "₾",
@@ -31,31 +35,35 @@ _SIGNS = {
     "ils": '₪ nis ש"ח',
     "inr": "₹",
     "jpy": "jp¥ 円 yen",
+    "kes": "ksh",
+    "kgs": "сом",
     "khr": "៛",
     "krw": "₩ 원",
     "kzt": "₸ тг тенге теңге",
     "lak": "₭",
     "mnt": "₮",
     "mxn": "mx$",
+    "myr": "rm",
     "ngn": "₦",
     "nzd": "nz$",
     "php": "₱",
     "pln": "zł",
     "pyg": "₲",
     "ron": "lei",
-    "rub": "₽ руб рубль рубля рублей",
+    "rub": "₽ р руб рубль рубля рублей",
     "sgd": "s$",
     "thb": "฿ บาท",
     "try": "₺ tl",
     "twd": "nt$",
     "uah": "₴ грн",
     "usd": "$ us$ u$s dollar dollars",
-    "vnd": "₫",
+    "vnd": "₫ đ",
     "amd": "֏",
 }
 # Signs that several currencies use, the usual one first.
 SHARED_SIGNS = {
     "¥": ("jpy", "cny"),
+    "fr": ("chf", "xof", "xaf", "xpf"),
     "kr": ("sek", "nok", "dkk", "isk"),
     "rs": ("inr", "pkr", "lkr", "npr", "mur"),
 }
@@ -64,4 +72,10 @@ MARKS = (
     {code: code for code in _CODES.split()}
     | {sign: code for code, signs in _SIGNS.items() for sign in signs.split()}
     | {sign: sign for sign in SHARED_SIGNS}
+    | {"franc": "fr", "francs": "fr", "rupee": "rs", "rupees": "rs"}
 )
+# Marks with a space, a point or a slash inside them, and the one word that each stands for.
+PHRASES = {"per cent": "%", "us $": "us$", "u.s.$": "us$", "u.s. $": "us$", "us dollar": "dollar"}
+PHRASES |= {"u.s. dollar": "dollar", "s/.": "pen ", "s/": "pen ", "د.إ": "aed", "ر.س": "sar"}
+# Marks that are everyday words too, as in "Top 10" and "1 cup", unless they stand in capitals.
+WORDS = {word: MARKS[word] for word in ("all", "bob", "cup", "gel", "mad", "mop", "pen", "rm", "top", "try")}

@@ -9,7 +9,7 @@ from decimal import ROUND_HALF_EVEN, Context, Decimal
 from typing import NamedTuple
 
 from goldleaf.scoring.values.lines import lazy_pattern
-from goldleaf.scoring.values.marks import MARKS
+from goldleaf.scoring.values.marks import MARKS, PHRASES
 
 FLOAT_DIGITS = 15
 FRACTION_DIGITS = 7
@@ -20,6 +20,7 @@ _BODY = lazy_pattern(
     r"(?:(?!(?P=group))(?P<point>[.,])9++)?"
 )
 _AFFIX = lazy_pattern(r"[-+()]|[^-+(). ]+\.?|\.")
+_ROUND_SUM = (",-", ".-", "/-", "/=")  # 100,- is a round hundred
 _SIGNS = {"#": False, "+#": False, "-#": True, "#-": True, "(#)": True, "(-#)": True, "-(#)": True}
 
 
@@ -106,11 +107,15 @@ def number_form(template: str) -> NumberForm | None:
         return None
     before, digits, exponent, after = parts.groups()
     # 9.999 is tried as a group first, to learn that it could be one.
-    either = 5 <= len(digits) <= 7 and digits.lstrip("9") in (".999", ",999")
+    either = grouped = 5 <= len(digits) <= 7 and digits.lstrip("9") in (".999", ",999")
+    if after[:2] in _ROUND_SUM:
+        # The dash stands for the fraction, so any other mark before it parts groups.
+        either = either and after[0] == digits[-4]
+        after = after[2:].removeprefix("-")
     body, affixes = _BODY().fullmatch(digits), _read_affixes(before, after)
     if not body or not affixes:
         return None
-    group, point = (digits[-4], "") if either else (body["group"] or "", body["point"] or "")
+    group, point = (digits[-4], "") if grouped else (body["group"] or "", body["point"] or "")
     whole, _, fraction = digits.partition(point) if point else (digits, "", "")
     whole_digits = whole.count("9")
     hyphenated = before[:-1].strip().isalpha() and before[-2:-1].isalpha() and before[-1] == "-"
@@ -130,8 +135,8 @@ def number_form(template: str) -> NumberForm | None:
 
 def _read_affixes(before: str, after: str) -> tuple[bool, str | None] | None:
     """Whether what stands around the digits makes them negative, and its mark; None if it says more."""
-    if after[:2] in (",-", ".-"):  # 100,- is a round hundred
-        after = after[2:].removeprefix("-")
+    for phrase, word in PHRASES.items():
+        before, after = before.replace(phrase, word), after.replace(phrase, word)
     signs, marks = "", []
     for token in (*_AFFIX().findall(before), "9", *_AFFIX().findall(after.rstrip(" .,;:"))):
         if token in "-+()9":

@@ -19,12 +19,14 @@ from goldleaf.scoring.values.dates import (
 from goldleaf.scoring.values.folding import fold_lines, without_accents
 from goldleaf.scoring.values.forms import Group, typed_groups
 from goldleaf.scoring.values.interning import Contents, Key, is_short
-from goldleaf.scoring.values.marks import SHARED_SIGNS
+from goldleaf.scoring.values.lines import lazy_pattern
+from goldleaf.scoring.values.marks import SHARED_SIGNS, WORDS
 from goldleaf.scoring.values.numbers import NumberForm, number_key, plain
 from goldleaf.scoring.values.text import text_keys
 
 _YES_NO = {"yes": "true", "no": "false"}
 _WORDS = frozenset(_YES_NO | NAMED_TIMES)
+_LETTERS = lazy_pattern("[A-Za-z]+")
 
 
 class Field:
@@ -40,7 +42,7 @@ class Field:
         self._expects_numbers = gold_has_numbers or rule.read_as == "number"
         self._rule = rule
         self._document_order = document_order
-        self._count = len(texts)
+        self._texts, self._count = texts, len(texts)
         self._buffer = fold_lines(texts) if texts else ""
         self._groups = typed_groups(self._buffer) if texts and rule.read_as != "text" else []
         self._centuries: dict[str, str] | None = None
@@ -158,13 +160,24 @@ class Field:
         written = [
             (form.mark, g.positions[0]) for g in self._groups if (form := g.forms.number) and form.mark
         ]
-        if not any(position < self._gold_count for _, position in written):
+        if not written:
             return {}
+        words = self._plain_words({mark for mark, _ in written})
+        if not any(position < self._gold_count for _, position in written):
+            return words
         codes = {mark: mark for mark, _ in written}
         for sign in codes.keys() & SHARED_SIGNS.keys():
             codes[sign] = next((code for code in SHARED_SIGNS[sign] if code in codes), SHARED_SIGNS[sign][0])
         in_gold = {codes[mark] for mark, position in written if position < self._gold_count}
-        return {mark: code for mark, code in codes.items() if in_gold != {code}}
+        return {mark: code for mark, code in codes.items() if in_gold != {code}} | words
+
+    def _plain_words(self, marks: set[str]) -> dict[str | None, str | None]:
+        """The marks that the field spells only as everyday words. These are content, so they always count."""
+        if self._expects_numbers or marks.isdisjoint(WORDS.values()):
+            return {}
+        spelt = set(_LETTERS().findall("\n".join(self._texts)))
+        words = {word.lower() for word in spelt if word.upper() not in spelt}
+        return {WORDS[word]: WORDS[word] for word in words & WORDS.keys()}
 
     def _text_keys(self, buffer: str) -> list[str]:
         if self._rule.ignore_accents and not buffer.isascii():

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 
 from goldleaf.scoring.values.lines import TEMPLATE, decode, encode, lazy_pattern, outline
+from goldleaf.scoring.values.quantities import CURRENCY, with_minus_for_parentheses, with_plain_quantities
 
 IGNORED = " .,:;-/()'\""
 _STAND_INS = "WPCKJMSLRQD"
@@ -21,6 +22,7 @@ _ADDRESS = lazy_pattern(
     r"""((?<![\w.+%'-])[\w.+%'-]++ ?@ ?(?=[\w.-]*?\.[^\W\d]{2})[\w-]++(?:\.[\w-]++)+"""
     r"""|(?<![a-z])(?:[a-z]++://|www\.)[^\s"<>]*[^\s"<>.,;:)'])"""
 )
+_BARE_URL = lazy_pattern(r"""(\.(?<=\w\.)(?:com|org|net|gov|edu|io|example) ?/ ?[^\s"<>]*[^\s"<>.,;:)'])""")
 # Most patterns open with a character and look behind only then, which lets the search skip ahead quickly.
 _WHOLE_PART = r"[0-9](?<![0-9].)(?<![0-9]\..)"  # the first digit of a number, and not of a fraction
 _GROUPED = lazy_pattern(
@@ -29,8 +31,15 @@ _GROUPED = lazy_pattern(
 )
 _BARE_POINT = lazy_pattern(r"""\.(?=[0-9])(?<![\w.)\]'"%].)(?<![0-9] \.)""")
 _ZERO_FRACTION = lazy_pattern(rf"({_WHOLE_PART}[0-9]*+)\.0++(?!\.?[0-9])")
-_DOTTED_PHONE = lazy_pattern(
-    r"(?<![0-9])(?<![0-9]\.)((?:1\.)?[0-9]{3}\.[0-9]{3}\.[0-9]{4}|0[0-9](?:\.[0-9]{2}){4})(?!\.?[0-9])"
+# Phone numbers, and tax numbers with check digits as in Brazil and Chile.
+_DOTTED = lazy_pattern(
+    r"(?<![0-9])(?<![0-9]\.)((?:1\.)?[0-9]{3}\.[0-9]{3}\.[0-9]{4}|0[0-9](?:\.[0-9]{2}){4}"
+    r"|[0-9]{1,3}\.[0-9]{3}\.[0-9]{3}(?:/[0-9]{4})?-[0-9]{1,2})(?!\.?[0-9])"
+)
+# An IBAN, or a form's number such as CG 00 01. Groups of one width part nothing that could be misjoined.
+_IN_BLOCKS = lazy_pattern(
+    r"\n[ (]*+(?:(?:iban[ :]*+)?[a-z]{2}[0-9]{2}(?: [a-z0-9]{4}){2,7} [a-z0-9]{1,4}"
+    r"|[a-z]{2,3}[ .:-]*+[0-9]{2}(?: ++[0-9]{2}){1,3})(?=[ .,;:)]*+$)"
 )
 _IDENTIFIER = lazy_pattern(rf"({_WHOLE_PART}(?=(?:[ ()-]*+[0-9]){{6}})[0-9]*+(?:[ ()-]++[0-9]++)+)")
 _BETWEEN_DIGITS = lazy_pattern(rf"([{_IGNORED_SET}](?<=[0-9].)[{_IGNORED_SET}]*+)(?=[0-9])")
@@ -38,12 +47,11 @@ _BETWEEN_DIGITS = lazy_pattern(rf"([{_IGNORED_SET}](?<=[0-9].)[{_IGNORED_SET}]*+
 _QUOTE_AFTER_DIGIT = lazy_pattern(
     r"""([0-9] *+(?!'s\b|"[^\W\d][^"\n]*+(?<![0-9 ])"|'[^\W\d][^'\n]*+(?<![0-9 ])')['"])"""
 )
-_CURRENCY = "[$¢-¥₠-₿]"
 _MINUS = lazy_pattern(
-    rf"-(?:(?<![^\s(\[=:,;/<>~^±≤≥≈$¢-¥₠-₿]-)(?=(?:[a-z]{{0,2}}{_CURRENCY} ?)?\.?[0-9]|infinity$|∞)"
-    rf"|(?<![^\n]-)(?= +{_CURRENCY}?[0-9])|(?<=[0-9]e-)(?=[0-9]))"
+    rf"-(?:(?<![^\s(\[=:,;/<>~^±≈$¢-¥₠-₿]-)(?=(?:[a-z]{{0,2}}{CURRENCY} ?)?\.?[0-9]|infinity$|∞)"
+    rf"|(?<![^\n]-)(?= +{CURRENCY}?[0-9])|(?<=[0-9]e-)(?=[0-9]))"
 )
-_MINUS_AFTER_CURRENCY = lazy_pattern(f"({_CURRENCY}) ?M")
+_MINUS_AFTER_CURRENCY = lazy_pattern(f"({CURRENCY}) ?M")
 _TRAILING_HYPHEN = lazy_pattern(r"""-(?<!--)(?:-*+(?=[ .,;:)'"]*+$)|(?<=[^\W\d]-)(?= ?[,;/()]))""")
 
 
@@ -63,8 +71,12 @@ def readable(key: str) -> str:
 def _mark_content(buffer: str) -> str:
     if "@" in buffer or ("/" in buffer and "://" in buffer) or ("." in buffer and "www." in buffer):
         buffer = _rewrite(_ADDRESS(), _kept, buffer)
+    if "/" in buffer and "." in buffer:
+        buffer = _rewrite(_BARE_URL(), _kept, buffer)
     classes = encode(buffer).translate(_CLASSES)
     if b"9" in classes and b" " in classes:
+        if "(" in buffer:
+            buffer = with_minus_for_parentheses(buffer)
         if "." in buffer and b" 9" in classes:
             buffer = _BARE_POINT().sub("0P", buffer)
         if b"9 9" in classes or b"9  " in classes:
@@ -81,11 +93,15 @@ def _mark_content(buffer: str) -> str:
 
 def _mark_between_digits(buffer: str) -> str:
     template = outline(buffer, TEMPLATE)
+    if "9.9" in template or "9,9" in template or "9 999" in template:
+        buffer = with_plain_quantities(buffer)
+    if "9 9" in template or "9  9" in template:
+        buffer = _IN_BLOCKS().sub(lambda found: found[0].replace(" ", ""), "\n" + buffer)[1:]
     if "," in template and "9,999" in template:
         buffer = _rewrite(_GROUPED(), _dropped, buffer)
     if "." in template:
-        if "999.999.9999" in template or "99.99.99.99.99" in template:
-            buffer = _rewrite(_DOTTED_PHONE(), _dropped, buffer)
+        if "9.999.999" in template or "99.99.99.99.99" in template:
+            buffer = _rewrite(_DOTTED(), _dropped, buffer)
         if ".0" in buffer:
             buffer = _ZERO_FRACTION().sub(r"\1", buffer)
     return _rewrite(_BETWEEN_DIGITS(), _separators, _rewrite(_IDENTIFIER(), _dropped, buffer))
