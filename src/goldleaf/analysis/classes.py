@@ -4,7 +4,7 @@ Only the cells that occur are held, so a free-text field costs no more than its 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -98,7 +98,7 @@ class Naming:
         self._refusals = question.refusals
         self.no_answer = question.refusals[0] if question.refusals else NO_ANSWER
         """Absent values and refusal labels are one class."""
-        self._gold, others = (
+        in_gold, others = (
             [label for label in sorted(side, key=side.__getitem__, reverse=True) if label is not None]
             for side in (gold, pred)
         )
@@ -106,13 +106,15 @@ class Naming:
         self._taken = {self.no_answer, OTHER}
         self._apart: dict[Label, str] = {}
         by_key: dict[Key, str] = {}
-        for labels, keys in zip(
-            (self._gold, others), read_keys(self._gold, others, *self._reading), strict=True
-        ):
+        for labels, keys in zip((in_gold, others), read_keys(in_gold, others, *self._reading), strict=True):
             for label, key in zip(labels, keys, strict=True):
                 if key not in by_key:
                     by_key[key] = self._new_name(label)
                 self._names[label] = by_key[key]
+
+    @property
+    def names(self) -> set[str]:
+        return self._taken - {OTHER}
 
     def cell(self, pair: Pair) -> tuple[str, str]:
         due, given, same = pair
@@ -126,7 +128,7 @@ class Naming:
         """The name of the class that a user's spelling stands for."""
         if text == NO_ANSWER:
             return self.no_answer
-        if text in self._taken - {OTHER}:
+        if text in self.names:
             return text
         known = [*self._refusals, *(label for label in self._names if label is not None)]
         keys, [wanted] = read_keys(known, [text], *self._reading)
@@ -161,7 +163,7 @@ class Classes(Mapping[str, ClassCounts]):
             raise KeyError(label)
         return self.counts(label)
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[str]:
         return iter(self._labels)
 
     def __len__(self) -> int:

@@ -1,7 +1,7 @@
 """One field across a data set: its verdicts, refusals, classes and confidences."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
@@ -70,7 +70,7 @@ class Profile:
         rules: Rules,
         tallies: Sequence[Tallied],
         graded: int,
-        naming: Naming | None = None,
+        naming: Callable[[], Naming] | None = None,
     ) -> None:
         """`tallies` are the `relevant` ones of `graded` documents. Profiles may share a naming of classes."""
         self.question, self.field, self.tallies = question, question.field, tallies
@@ -109,7 +109,8 @@ class Profile:
     def classes(self) -> Classes:
         pairs = [tally.pairs for _, tally in self.tallies]
         with collector_paused():
-            return Classes(self._naming or Naming(self.question, self._rules, pairs), pairs)
+            naming = self._naming() if self._naming else Naming(self.question, self._rules, pairs)
+            return Classes(naming, pairs)
 
     @cached_property
     def calibration(self) -> Calibration | None:

@@ -1,0 +1,233 @@
+"""Testing a system against criteria that were fixed beforehand."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import partial
+from itertools import product
+from typing import Any
+
+from goldleaf.analysis.answers import Question, Tally, inspect_answers
+from goldleaf.analysis.bench import Bench, all_warnings
+from goldleaf.analysis.cases import Case, collector_paused
+from goldleaf.analysis.classes import Naming
+from goldleaf.analysis.criteria import EACH, SLICINGS, Criteria, Criterion, read_criteria
+from goldleaf.analysis.measures import Measure, Sample, difference_interval
+from goldleaf.analysis.profile import Profile, Tallied, no_such_field, question_of, relevant
+from goldleaf.analysis.protocol import Check, Protocol
+from goldleaf.analysis.result import Grade
+from goldleaf.analysis.statistics import CONFIDENCE
+from goldleaf.analysis.summary import Summary
+from goldleaf.datasets.dataset import Selection
+from goldleaf.datasets.document import Document
+from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.names import refuse_all, suggest
+from goldleaf.datasets.workers import Progress
+from goldleaf.errors import GoldleafError
+from goldleaf.scoring.rules import Rules
+
+__all__ = ["Check", "Gate", "Protocol", "gate"]
+
+
+def gate(
+    system: Any,
+    criteria: Any,
+    dataset: Any = None,
+    rules: StrPath | Rules = "standard",
+    *,
+    baseline: Any = None,
+    selection: Selection | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+) -> Protocol:
+    """Grade a system and judge it by each criterion. An undefined figure does not conform.
+
+    `criteria` is a TOML file, or a list of mappings with the same keys. `baseline` is the system that
+    `max_drop` compares with. The other arguments are as for `grade`. Any name in the criteria that is not
+    a key, a metric or a part of the data set raises GoldleafError.
+    """
+    criteria = read_criteria(criteria)
+    bench = Bench.open([system, *([] if baseline is None else [baseline])], dataset, rules, selection)
+    test = Gate(criteria, bench, baseline=None if baseline is None else 1)
+    return test.run(workers=workers, cluster=cluster, progress=progress)
+
+
+class Gate:
+    """Criteria, checked against a bench as far as can be done before grading.
+
+    `run` does the whole test. Inside another pass, hand `inspect`, `collect` and `variants` to `Bench.grade`,
+    and its grades to `protocol`. `baseline` is a place among the bench's systems.
+    """
+
+    def __init__(self, criteria: Criteria, bench: Bench, baseline: int | None = None) -> None:
+        self._criteria, self._bench, self._baseline = criteria, bench, baseline
+        dataset = bench.dataset
+        self._owner = f"{dataset.name} {dataset.selection.describe()}".strip()
+        self._known = {
+            "suite": sorted({document.suite for document in dataset}),
+            "tag": sorted({tag for document in dataset for tag in document.tags}),
+            "variant": sorted({document.variant or "" for document in dataset.variants}),
+        }
+        self._for_each(self._check_scope)
+        questions = list(dict.fromkeys(filter(None, self._for_each(self._question))))
+        self._tallies: dict[Question, list[list[Tallied]]] = {
+            question: [[] for _ in bench.systems] for question in questions
+        }
+        self._namings: dict[Question, Naming] = {}
+        self._samples: dict[tuple[Any, ...], Sample] = {}
+        self.variants = any("variant" in criterion.scope for criterion in criteria.items)
+        self.inspect: Callable[[Case], list[list[Tally]]] = partial(inspect_answers, questions)
+
+    def collect(self, document: Document, found: Sequence[Sequence[Tally]]) -> None:
+        for system, tallies in enumerate(found):
+            for kept, tally in zip(self._tallies.values(), tallies, strict=True):
+                kept[system].append((document, tally))
+
+    def run(self, **options: Any) -> Protocol:
+        """Grade the bench, with these options of `Bench.grade`, and judge its first system."""
+        halves = (self.inspect, self.collect) if self._tallies else (None, None)
+        return self.protocol(self._bench.grade(*halves, variants=self.variants, **options))
+
+    def protocol(self, grades: Sequence[Grade], system: int = 0) -> Protocol:
+        """Judge one of the bench's systems, once all have been graded."""
+        self._tallies = {question: list(map(relevant, each)) for question, each in self._tallies.items()}
+        with collector_paused():
+            rows = self._for_each(lambda criterion: list(self._checks(criterion, grades, system)))
+        checks = [check for each in rows for check in each]
+        baseline = None if self._baseline is None else grades[self._baseline]
+        warnings = all_warnings([grades[system], *([baseline] if baseline else [])])
+        warnings += self._warnings(checks, baseline, system)
+        date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return Protocol(grades[system], baseline, self._criteria, checks, date, warnings)
+
+    def _for_each(self, step: Callable[[Criterion], Any]) -> list[Any]:
+        """The step's result for each criterion, or one error that lists all those it refused."""
+        results, faults = [], []
+        for index, criterion in enumerate(self._criteria.items):
+            try:
+                results.append(step(criterion))
+            except GoldleafError as error:
+                faults.append(f"{self._criteria.where(index)}: {error}")
+        refuse_all(self._criteria.source, faults)
+        return results
+
+    def _check_scope(self, criterion: Criterion) -> None:
+        for slicing, known in self._known.items():
+            name = criterion.scope.get(slicing)
+            if name is not None and not known:
+                raise GoldleafError(f"{self._owner} has no {slicing}s. Drop {slicing}, or check --dataset.")
+            if name not in (None, EACH, *known):
+                raise GoldleafError(f"{self._owner} has no {slicing} '{name}'. {suggest(str(name), known)}")
+        if criterion.needs_baseline and self._baseline is None:
+            other = ', or add against = "originals"' if "variant" in criterion.scope else ""
+            raise GoldleafError(f"max_drop needs a system to compare with. Name one with --baseline{other}.")
+
+    def _question(self, criterion: Criterion) -> Question | None:
+        field = criterion.scope.get("field")
+        return None if field is None else question_of(field, criterion.refusals, self._bench.rules)
+
+    def _checks(self, criterion: Criterion, grades: Sequence[Grade], system: int) -> Iterator[Check]:
+        question = self._question(criterion)
+        if question and not any(tally.asked for _, tally in self._tallies[question][system]):
+            raise no_such_field(question.field, self._bench.dataset)
+        choices = {
+            slicing: self._known[slicing] if name == EACH else [name]
+            for slicing, name in criterion.scope.items()
+            if slicing in SLICINGS
+        }
+        scopes = [dict(zip(choices, names, strict=True)) for names in product(*choices.values())]
+        samples = [(scope, self._sample(grades, system, scope, question)) for scope in scopes]
+        # A star passes over the slices that hold nothing to test, but never over all of them.
+        filled = [each for each in samples if (each[1].profile or each[1].summary).documents]
+        for scope, sample in filled or samples:
+            for label in self._labels(criterion, sample):
+                measure = sample.measure(criterion, label)
+                named = {**criterion.scope, **scope, **({} if label is None else {"class": label})}
+                if criterion.max_drop is None:
+                    yield Check(criterion, named, measure)
+                    continue
+                originals = criterion.against == "originals"
+                other = system if originals or self._baseline is None else self._baseline
+                reference = self._sample(grades, other, scope, question, originals)
+                yield Check(criterion, named, measure, *_drop(criterion, label, measure, sample, reference))
+
+    def _labels(self, criterion: Criterion, sample: Sample) -> Sequence[str | None]:
+        wanted = criterion.scope.get("class")
+        if wanted is None or sample.profile is None:
+            return [None]
+        classes = sample.profile.classes
+        if wanted == EACH:
+            return [label for label, counts in classes.items() if counts.support] or [
+                classes.naming.no_answer
+            ]
+        if (label := classes.naming.find(wanted)) is None:
+            hint = suggest(wanted, classes.naming.names)
+            raise GoldleafError(f"{sample.profile.field} has no class '{wanted}'. {hint}")
+        return [label]
+
+    def _sample(
+        self,
+        grades: Sequence[Grade],
+        system: int,
+        scope: Mapping[str, str],
+        question: Question | None,
+        originals: bool = False,
+    ) -> Sample:
+        """With `originals`, it holds the documents of which the scope's variants are copies."""
+        key = (system, *scope.items(), question, originals)
+        if key in self._samples:
+            return self._samples[key]
+        grade, (suite, tag, variant) = grades[system], map(scope.get, SLICINGS)
+        results = [
+            each
+            for each in (grade.variants[variant] if variant else grade).per_document
+            if suite in (None, each.suite) and tag in (None, *each.tags)
+        ]
+        if originals:
+            copied = {each.original_id for each in results}
+            results = [each for each in grade.per_document if each.id in copied]
+        profile = None
+        if question:
+            ids, rules, tallies = {each.id for each in results}, self._bench.rules, self._tallies[question]
+            chosen = [each for each in tallies[system] if each[0].id in ids]
+            profile = Profile(question, rules, chosen, len(results), partial(self._naming, question))
+        return self._samples.setdefault(key, Sample(Summary(results), profile))
+
+    def _naming(self, question: Question) -> Naming:
+        """A class has one name in every slice and every system."""
+        if question not in self._namings:
+            pairs = (tally.pairs for each in self._tallies[question] for _, tally in each)
+            self._namings[question] = Naming(question, self._bench.rules, pairs)
+        return self._namings[question]
+
+    def _warnings(self, checks: Sequence[Check], baseline: Grade | None, system: int) -> Iterator[str]:
+        if baseline and not any(check.criterion.needs_baseline for check in checks):
+            yield f"No criterion compares with the baseline {baseline.name}. Add one with max_drop."
+        elif baseline and baseline.failed:
+            failed = f"{baseline.failed:,} of {baseline.documents:,} documents"
+            yield f"The baseline {baseline.name} failed {failed}, which lowers the bar."
+        for question, tallies in self._tallies.items():
+            yield from Profile(question, self._bench.rules, tallies[system], len(tallies[system])).warnings
+
+
+def _drop(
+    criterion: Criterion, label: str | None, measure: Measure, sample: Sample, other: Sample
+) -> tuple[float | None, Measure]:
+    """The other sample's figure, and how much worse the measured one is."""
+    metric, reference = criterion.metric, other.measure(criterion, label)
+    # Nothing can drop from a baseline that is wholly missing, and that must not read as a pass.
+    if (
+        measure.value is None
+        or reference.value is None
+        or not other.answered
+        or measure.unit != reference.unit
+    ):
+        return None, Measure()
+    drop, sides = reference.value - measure.value, [other, sample]
+    if metric.lower_is_better:
+        drop, sides = -drop, sides[::-1]
+    interval = None
+    if metric.has_interval:
+        first, second = (side.terms(metric.name, label) for side in sides)
+        interval = difference_interval(first, second, criterion.confidence or CONFIDENCE, metric.is_ratio)
+    return reference.value, Measure(drop, interval, measure.sample, measure.unit)

@@ -1,0 +1,56 @@
+"""The figures that a criterion can name, and what kind of number each is."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from goldleaf.analysis.classes import CLASS_RATIOS, ClassCounts
+from goldleaf.analysis.profile import FIELD_RATIOS
+from goldleaf.analysis.refusals import REFUSAL_COUNTS
+from goldleaf.analysis.summary import RATIOS, UNBOUNDED
+from goldleaf.scoring.counts import VERDICTS
+
+Level = Literal["summary", "field", "class"]
+
+CALIBRATION = ("auroc", "calibration_error", "skip_review")
+
+_LOWER_IS_BETTER = frozenset(
+    {*VERDICTS[1:], *(f"{verdict}_rate" for verdict in VERDICTS[1:]), *UNBOUNDED}
+    | {"failed", "cost", "latency_p50", "latency_p95", "points", "errors", "invented", "calibration_error"}
+    | {"refusal_rate", "refused", "wrongly_refused", "wrong", "unwarranted", "fp", "fn"}
+)
+
+
+class Metric(NamedTuple):
+    name: str
+    level: Level
+    is_ratio: bool
+    """Whether it runs from 0 to 1. Any other is a count, a cost or a time."""
+    has_interval: bool
+
+    @property
+    def lower_is_better(self) -> bool:
+        return self.name in _LOWER_IS_BETTER
+
+
+def _metrics(
+    level: Level, estimated: Iterable[str], ratios: Iterable[str], amounts: Iterable[str]
+) -> dict[str, Metric]:
+    return {
+        **{name: Metric(name, level, name not in UNBOUNDED, has_interval=True) for name in estimated},
+        **{name: Metric(name, level, is_ratio=True, has_interval=False) for name in ratios},
+        **{name: Metric(name, level, is_ratio=False, has_interval=False) for name in amounts},
+    }
+
+
+METRICS: dict[Level, dict[str, Metric]] = {
+    "summary": _metrics(
+        "summary", RATIOS, ["suite_accuracy"], ["documents", "failed", "cost", "latency_p50", "latency_p95"]
+    ),
+    "field": _metrics(
+        "field",
+        FIELD_RATIOS,
+        CALIBRATION,
+        [*REFUSAL_COUNTS, "points", "errors", "total", *VERDICTS, "invented", "documents", "failed"],
+    ),
+    "class": _metrics("class", CLASS_RATIOS, [], [*ClassCounts._fields, "support"]),
+}

@@ -1,0 +1,72 @@
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import options
+from goldleaf.cli.output import Destination, print_warnings, progress
+from goldleaf.cli.startup import prepare_to_score
+
+
+class Format(StrEnum):
+    terminal = "terminal"
+    json = "json"
+    markdown = "markdown"
+    junit = "junit"
+
+
+def gate(
+    system: options.SystemArgument,
+    criteria: Annotated[Path, typer.Option("--criteria", metavar="FILE", help="A TOML file of criteria.")],
+    baseline: Annotated[
+        Path | None,
+        typer.Option("--baseline", metavar="SYSTEM", help="The system that max_drop compares with."),
+    ] = None,
+    dataset: options.DatasetOption = None,
+    rules: options.RulesOption = "standard",
+    format: Annotated[Format | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
+    out: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--out", metavar="FILE", help="Also save the protocol, as .json, .md or .xml. Repeatable."
+        ),
+    ] = None,
+    json: options.JsonOption = False,
+    suite: options.SuiteOption = None,
+    tag: options.TagOption = None,
+    limit: options.LimitOption = None,
+    sample: options.SampleOption = None,
+    seed: options.SeedOption = 0,
+    workers: options.WorkersOption = None,
+    cluster: options.ClusterOption = None,
+) -> None:
+    """Test a system against acceptance criteria, and write the protocol. Exits with 1 if it fails."""
+    prepare_to_score()
+    from goldleaf.analysis.bench import Bench
+    from goldleaf.analysis.criteria import read_criteria
+    from goldleaf.analysis.gate import Gate
+    from goldleaf.reports import protocol as render
+
+    files = out or []
+    saved = [Destination.of(format, file, json, list(Format)) for file in files]
+    *others, last = saved or [Destination.of(format, None, json, list(Format))]
+    wanted = read_criteria(criteria)
+    selection = options.selection_of(suite, tag, limit, sample, seed)
+    bench = Bench.open([system, *([baseline] if baseline else [])], dataset, rules, selection)
+    for file in files:
+        bench.refuse_inputs(file, rules, criteria)
+    test = Gate(wanted, bench, baseline=1 if baseline else None)
+    with progress("Grading") as report:
+        protocol = test.run(workers=workers, cluster=cluster, progress=report)
+
+    renderers = {"markdown": partial(render.markdown, protocol), "junit": partial(render.junit, protocol)}
+    for destination in others:
+        destination._replace(printed="terminal").deliver(protocol.to_dict, renderers)
+    if last.deliver(protocol.to_dict, renderers):
+        from goldleaf.reports.terminal.protocol import print_protocol
+
+        print_protocol(protocol)
+    print_warnings(protocol.warnings)
+    raise typer.Exit(0 if protocol.passed else 1)
