@@ -5,7 +5,6 @@ the gold row that it was added to, or failing that by what it says. Old errors a
 new errors are broken or still wrong.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain, islice, zip_longest
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from goldleaf.analysis.readings import read_keys
+from goldleaf.analysis.rows import alignments, enclosing
 from goldleaf.scoring.arrays import NOTHING, Ints, pair_equal, scramble
 from goldleaf.scoring.counts import MATCHED, UNFOUND
 from goldleaf.scoring.result import Score
@@ -97,6 +97,7 @@ class _Side:
     """One of the two scores."""
 
     def __init__(self, score: Score) -> None:
+        self._score = score
         self.columns = {column.field: column for column in score.columns}
 
     def gold_lineages(self, column: Column, rows: Ints) -> list[Hashable]:
@@ -112,13 +113,9 @@ class _Side:
     @cached_property
     def _contents(self) -> tuple[dict[str, int], dict[str, int]]:
         """By path, a hash of each row's own values: gold's rows, and the predicted ones."""
-        tables = defaultdict(list)
-        for column in self.columns.values():
-            if column.table:
-                tables[column.table].append(column)
         gold: dict[str, int] = {}
         pred: dict[str, int] = {}
-        for columns in tables.values():
+        for columns in (each.columns for each in alignments(self._score) if each.table):
             paths, places = columns[0].row_paths, columns[0].places
             sums = np.zeros(len(paths), np.uint64)
             for column in columns:
@@ -133,10 +130,7 @@ class _Side:
 
 
 def _lineage(path: str, contents: dict[str, int]) -> tuple[int, ...]:
-    found, end = [], 0
-    while end := path.find("]", end) + 1:
-        found.append(contents.get(path[:end], 0))
-    return tuple(found)
+    return tuple(contents.get(each, 0) for each in enclosing(path))
 
 
 def _compare(field: str, before: _Side, after: _Side) -> FieldChanges:

@@ -9,7 +9,7 @@ from goldleaf.scoring.values.date_order import document_order
 from goldleaf.scoring.values.interning import Key, Values, read_values
 from goldleaf.scoring.values.readers import make_reader
 
-__all__ = ["Key", "read_keys"]
+__all__ = ["Key", "is_telling", "read_keys"]
 
 
 def read_keys(
@@ -22,3 +22,8 @@ def read_keys(
     by_id = {id: key for key, id in reading.by_key.items()}
     keys = [by_id[id] for id in reading.ids.tolist()]
     return keys[: len(gold)], keys[len(gold) :]
+
+
+def is_telling(key: Key) -> bool:
+    """Whether two fields would seldom share this value by accident."""
+    return key not in ("true", "false") and len(str(key).removesuffix(".0")) > 2

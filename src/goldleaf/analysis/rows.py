@@ -1,7 +1,7 @@
 """Gold's rows and the prediction's, aligned as the scorer paired them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -72,6 +72,11 @@ class Alignment:
     def _with_prediction(self) -> Mask:
         return self.rows_with(column.pred_rows >= 0 for column in self.columns)
 
+    def unfound_paths(self) -> dict[int, str]:
+        """The path of each unfound row, by its number."""
+        numbers = np.flatnonzero(self.unfound).tolist()
+        return {number: self.columns[0].row_paths[number] for number in numbers}
+
     def rows_with(self, chosen: Iterable[Mask]) -> Mask:
         """The rows that hold any of these verdicts, given as a mask for each column."""
         marks = np.zeros(self.size, np.bool_)
@@ -113,6 +118,13 @@ class Alignment:
             path, pred_path = (None if steps is None else format_path(steps[:depth]) for steps in sides)
             rows.append(Row(path, pred_path, cells))
         return rows
+
+
+def enclosing(path: str) -> Iterator[str]:
+    """The paths of the rows that this one lies in, outermost first, and then its own if it is a row's."""
+    end = 0
+    while end := path.find("]", end) + 1:
+        yield path[:end]
 
 
 def alignments(score: Score) -> list[Alignment]:

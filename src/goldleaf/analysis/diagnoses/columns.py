@@ -1,30 +1,36 @@
-"""Right values in the wrong cells: in another column, or in a neighbouring row."""
+"""Faults of whole columns: left empty, or holding the values of another column or a neighbouring row."""
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
 from goldleaf.analysis.diagnoses.finding import Diagnosis, how_many
-from goldleaf.analysis.readings import Key, read_keys
+from goldleaf.analysis.readings import Key, is_telling, read_keys
 from goldleaf.analysis.rows import Alignment
+from goldleaf.datasets.names import some
 from goldleaf.scoring.arrays import Ints, Mask
-from goldleaf.scoring.counts import MATCHED, MISREAD
+from goldleaf.scoring.counts import MATCHED, MISREAD, UNFOUND
 from goldleaf.scoring.verdicts import Column
 
 _SHIFTS = (1, -1, 2, -2)
 _LEAST_SLIPPED = 3
 _BY_CHANCE = 0.001
+_LEAST_EMPTY = 8
+_LEAST_COPIED = 3
+_SCREENED = 48
 _MOST_HOLDERS = 4
 """A value that more of a row's wrong cells hold, such as a zero, says nothing of where it went."""
 
 
-def swapped_columns(table: Alignment) -> list[Diagnosis]:
-    """Pairs of columns that hold each other's values, in at least half of the rows where either errs."""
+def swapped_columns(table: Alignment, columns: Iterable[Column]) -> list[Diagnosis]:
+    """Pairs of these columns that hold each other's values, in half or more of the rows where either errs."""
+    chosen = set(columns)
     errors = {
         place: (column, wrong, table.numbers[place][wrong])
         for place, column in enumerate(table.columns)
-        if column.counts[MATCHED] < len(column) and len(wrong := np.flatnonzero(_paired_errors(column)))
+        if column in chosen and len(wrong := np.flatnonzero(_paired_errors(column)))
     }
     if len(errors) < 2:
         return []
@@ -63,6 +69,62 @@ def swapped_columns(table: Alignment) -> list[Diagnosis]:
     return found
 
 
+def wrong_columns(table: Alignment, columns: Sequence[Column]) -> list[Diagnosis]:
+    """Those of these columns that often err, and mostly with another column's value from the same row."""
+    suspects = [each for each in columns if _wrong_values(each).sum() >= max(_LEAST_COPIED, len(each) / 5)]
+    if not suspects:
+        return []
+    paired = np.flatnonzero(table.paired)
+    found = []
+    for column, source in _copies(suspects, table.columns, paired[:: 1 + len(paired) // _SCREENED]):
+        for count in _copies([column], [source], paired).values():
+            message = f"{column.field} holds the values of {source.field}, in {how_many(count, 'row')}."
+            found.append(Diagnosis("wrong_column", column.field, [column.field], count, message))
+    return found
+
+
+def _copies(
+    columns: Iterable[Column], sources: Iterable[Column], rows: Ints
+) -> dict[tuple[Column, Column], int]:
+    """In these rows: each column with the source that has most of its wrong values, and how many it has."""
+
+    def cells(column: Column, chosen: Mask) -> list[tuple[Column, int, int]]:
+        places = np.flatnonzero(chosen & np.isin(column.gold_rows, rows))
+        return [
+            (column, *cell) for cell in zip(places.tolist(), column.gold_rows[places].tolist(), strict=True)
+        ]
+
+    due = [cell for each in sources for cell in cells(each, each.codes <= UNFOUND)]
+    given = [cell for each in columns for cell in cells(each, _wrong_values(each))]
+    gold, pred = read_keys([c.gold[at] for c, at, _ in due], [c.pred[at] for c, at, _ in given])
+    holders = defaultdict(list)
+    for (source, _, row), key in zip(due, gold, strict=True):
+        holders[row, key].append(source)
+    copied: dict[Column, dict[Column, list[Key]]] = defaultdict(lambda: defaultdict(list))
+    for (column, _, row), key in zip(given, pred, strict=True):
+        for source in holders.get((row, key), [])[:_MOST_HOLDERS]:
+            if source is not column:
+                copied[column][source].append(key)
+    sizes, found = Counter(column for column, _, _ in given), {}
+    for column, by_source in copied.items():
+        source, keys = max(by_source.items(), key=lambda each: len(each[1]))
+        if 3 * len(keys) >= 2 * sizes[column] and sum(map(is_telling, set(keys))) >= _LEAST_COPIED:
+            found[column, source] = len(keys)
+    return found
+
+
+def empty_columns(table: Alignment, columns: Collection[Column]) -> list[Diagnosis]:
+    """Those of these columns that the prediction never fills in the rows it has, as one finding."""
+    unsaid = {
+        each.field: int(_paired_errors(each).sum()) for each in columns if each.counts[UNFOUND] == len(each)
+    }
+    if not (fields := [field for field, count in unsaid.items() if count >= _LEAST_EMPTY]):
+        return []
+    subject = fields[0] if len(fields) == 1 else table.table
+    message = f"No predicted row has a value at {some(fields, 4)}."
+    return [Diagnosis("empty_column", subject, fields, sum(unsaid[field] for field in fields), message)]
+
+
 def slipped_column(column: Column) -> Diagnosis | None:
     """A stretch of rows that each hold a neighbour's value, too long to be luck in this column."""
     if column.counts[MISREAD] < _LEAST_SLIPPED - 1:
@@ -99,6 +161,11 @@ def _slipped_rows(gold: Ints, pred: Ints, shift: int) -> Ints:
     luck = min(max(alike, 0.01), 0.99)
     least = max(_LEAST_SLIPPED, math.log(_BY_CHANCE / len(gold), luck))
     return hits[np.bincount(stretches[hits])[stretches[hits]] >= least]
+
+
+def _wrong_values(column: Column) -> Mask:
+    said: Mask = column.codes != UNFOUND
+    return _paired_errors(column) & said
 
 
 def _paired_errors(column: Column) -> Mask:

@@ -7,14 +7,20 @@ from typing import Any, NamedTuple
 from goldleaf.scoring.verdicts import Verdict
 
 KINDS = {
-    "cut_short": "table cut short",
+    "no_values": "nothing extracted",
     "no_rows": "table left empty",
+    "cut_short": "table cut short",
+    "skipped_rows": "rows skipped",
+    "extra_rows": "rows invented",
     "repeated_rows": "repeated rows",
     "swapped_columns": "columns swapped",
+    "wrong_column": "wrong column",
+    "empty_column": "column left empty",
     "slipped_column": "column slipped",
     "scale": "wrong scale",
     "sign": "wrong sign",
     "day_month": "day and month swapped",
+    "same_error": "same error",
     "wrong_key": "wrong key name",
     "near_item": "near miss",
 }

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from goldleaf.analysis.diagnoses.finding import Diagnosis, how_many
-from goldleaf.analysis.readings import Key, read_keys
+from goldleaf.analysis.readings import Key, is_telling, read_keys
 from goldleaf.scoring.counts import FABRICATED, UNFOUND
 from goldleaf.scoring.paths import format_path, parse_path
 from goldleaf.scoring.verdicts import Column
@@ -61,12 +61,14 @@ def _renamed(lost: Sequence[Column], extra: Sequence[Column]) -> Iterator[tuple[
         for key, count in Counter(islice(pred, len(column))).items():
             for place, held in holders.get(key, ()):
                 shared[place] += min(count, held)
-                if _is_telling(key):
+                if is_telling(key):
                     telling.add(place)
         for place, count in shared.items():
             likeness = fuzz.ratio(_last_key(lost[place].field), _last_key(column.field))
             alike = likeness >= _LIKE_NAMES and not column.counts[FABRICATED]
-            if 2 * count > len(column) and (place in telling or count >= 5 or alike):
+            # One cell of a long table that turns up elsewhere is a stray value, and no other name for it.
+            moved = column.table == lost[place].table or 2 * count > len(lost[place]) or count >= 5
+            if moved and 2 * count > len(column) and (place in telling or count >= 5 or alike):
                 candidates.append((count / len(column), likeness, place, at))
     names = {_respelt(c.field): place for place, c in enumerate(lost) if not any(c.counts[:UNFOUND])}
     for at, column in enumerate(extra):
@@ -77,11 +79,6 @@ def _renamed(lost: Sequence[Column], extra: Sequence[Column]) -> Iterator[tuple[
         if taken.isdisjoint(pair := (lost[place].field, extra[at].field)):
             taken.update(pair)
             yield lost[place], extra[at]
-
-
-def _is_telling(key: Key) -> bool:
-    """Whether two fields would seldom share this value by accident."""
-    return key not in ("true", "false") and len(str(key).removesuffix(".0")) > 2
 
 
 def _respelt(field: str) -> str:

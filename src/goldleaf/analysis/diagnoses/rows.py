@@ -1,6 +1,7 @@
-"""Faults of whole rows: a table that stops early, rows said twice, and items that just missed their pair."""
+"""Faults of whole rows: a stretch lost, rows invented or said twice, and near misses."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,37 +15,72 @@ _STRAY_COST = 4
 """A paired row beyond a cut, as a twin or a junk row may be, must be outweighed by this many unfound ones."""
 _MOST_UNFOUND, _MOST_INVENTED, _LONGEST_TEXT = 100, 2_000, 200
 _MOST_NEAR = 20
+_LEAST_ROWS = 5
 
 
-def cut_short(table: Alignment) -> Diagnosis | None:
-    """Gold's last rows are unfound: they alone, or more of them together than luck would lose."""
-    rows = np.flatnonzero(table.paired | table.unfound)
-    lost = table.unfound[rows]
-    missing, invented = int(lost.sum()), int(table.invented.sum())
-    if missing < 2:
-        return None
-    if missing == len(rows):
-        message = f"The prediction has none of the {missing:,} rows of {table.table}."
-        return None if invented else _of_rows("no_rows", table, table.unfound, message)
+def lost_stretches(table: Alignment, ignored: Sequence[int] = ()) -> list[Diagnosis]:
+    """Unfound rows that lie together: all of the table, its end, or a run within it."""
+    rows = np.setdiff1d(np.flatnonzero(table.paired | table.unfound), np.array(ignored, np.int64), True)
+    lost, invented = table.unfound[rows], int(table.invented.sum())
+    if lost.sum() < 2:
+        return []
+
+    def unfound_in(stretch: Ints) -> Mask:
+        return table.unfound & np.isin(np.arange(table.size), stretch)
+
+    if lost.all():
+        message = f"The prediction has none of the {len(rows):,} rows of {table.table}."
+        return [] if invented else [_of_rows("no_rows", table, unfound_in(rows), message)]
+
+    found = []
+    end = len(rows) - _cut_tail(lost, invented)
+    if end < len(rows):
+        [first] = table.rows(rows[[end]])
+        cut = f"{lost[end:].sum():,} of its {len(rows):,} rows"
+        message = f"{table.table} is cut short: {cut} are unfound, from {first.path} on."
+        found.append(_of_rows("cut_short", table, unfound_in(rows[end:]), message))
+    if len(skipped := rows[_skipped_run(lost[:end], invented)]):
+        first, last = table.rows(skipped[[0, -1]])
+        message = f"{len(skipped):,} rows together are unfound, from {first.path} to {last.path}."
+        found.append(_of_rows("skipped_rows", table, unfound_in(skipped), message))
+    return found
+
+
+def _cut_tail(lost: Mask, invented: int) -> int:
+    """The length of a tail that is lost: it alone, or more of it than luck would lose. 0 if there is none."""
     tail = int(np.cumsum(np.where(lost, 1, -_STRAY_COST)[::-1]).argmax()) + 1
-    cut = int(lost[-tail:].sum())
-    if cut < 2 or 2 * invented > cut:
+    cut, missing = int(lost[-tail:].sum()), int(lost.sum())
+    if cut < 2 or 2 * invented > cut or lost[:-tail].all():
+        return 0
+    if cut == missing == tail:
+        return tail
+    # The chance that so many of the tail are lost, were the losses scattered.
+    ways = _log_choose(tail, cut) + _log_choose(len(lost) - tail, missing - cut)
+    unlikely = ways - _log_choose(len(lost), missing) <= math.log(_BY_CHANCE / tail)
+    return tail if unlikely and 2 * tail <= len(lost) + missing else 0
+
+
+def _skipped_run(lost: Mask, invented: int) -> slice:
+    """The longest run of lost rows before a found one, such as a skipped page, if too long for luck."""
+    found, missing = np.flatnonzero(~lost), int(lost.sum())
+    gaps = np.diff(found, prepend=-1) - 1
+    run, stop = int(gaps.max()), int(found[gaps.argmax()])
+    ways = _log_choose(len(lost) - run, missing - run) + math.log(len(lost))
+    unlikely = ways - _log_choose(len(lost), missing) <= math.log(_BY_CHANCE)
+    return slice(stop - run, stop) if unlikely and run >= max(_LEAST_ROWS, 2 * invented) else slice(0)
+
+
+def extra_rows(table: Alignment) -> Diagnosis | None:
+    """Invented rows that swell the table by half or more."""
+    paired, unfound, invented = (int(mask.sum()) for mask in (table.paired, table.unfound, table.invented))
+    if invented - unfound < max(_LEAST_ROWS, (paired + unfound) / 2):
         return None
-    if cut < missing or cut < tail:
-        # The chance that so many of the tail are lost, were the losses scattered.
-        ways = _log_choose(tail, cut) + _log_choose(len(rows) - tail, missing - cut)
-        if 2 * tail > len(rows) + missing or ways - _log_choose(len(rows), missing) > math.log(
-            _BY_CHANCE / tail
-        ):
-            return None
-    if not table.paired[rows[:-tail]].any():
-        return None
-    [first] = table.rows(rows[-tail:][:1])
+    [first] = table.rows(np.flatnonzero(table.invented)[:1])
     message = (
-        f"{table.table} is cut short: the prediction stops after row {len(rows) - tail:,} of {len(rows):,}, "
-        f"and {cut:,} rows from {first.path} on are unfound."
+        f"{table.table} has {paired + invented:,} predicted rows for gold's {paired + unfound:,}. "
+        f"{invented:,} pair with none, such as {first.pred_path} {_shown(first)}."
     )
-    return _of_rows("cut_short", table, table.unfound & (np.arange(table.size) >= rows[-tail]), message)
+    return _of_rows("extra_rows", table, table.invented, message)
 
 
 def repeated_rows(table: Alignment) -> Diagnosis | None:

@@ -1,4 +1,4 @@
-"""Misread values that are the right ones converted: in scale, in sign, or with day and month swapped."""
+"""Misreads with a rule to them: another scale or sign, day and month swapped, or one value for another."""
 
 import math
 from collections import defaultdict
@@ -15,6 +15,7 @@ from goldleaf.scoring.verdicts import Column
 
 _SCREENED = 32
 _LARGEST_POWER = 9
+_LEAST_REPEATS = 5
 
 Conversion = tuple[str, int]
 """A kind of diagnosis, and for a scale its power of ten."""
@@ -37,6 +38,21 @@ def converted_values(column: Column) -> list[Diagnosis]:
             message = f"{column.field} has {how_many(len(places), 'value')} {fault}: {example}."
             found.append(Diagnosis(kind, column.field, [column.field], len(places), message))
     return found
+
+
+def same_error(column: Column) -> list[Diagnosis]:
+    """One gold value that nearly always becomes one other, in a third or more of the field's misreads."""
+    misread = np.flatnonzero(column.codes == MISREAD)
+    if len(misread) < _LEAST_REPEATS:
+        return []
+    pairs = column.gold_keys[misread].astype(np.int64) << 32 | column.pred_keys[misread]
+    _, first, counts = np.unique(pairs, return_index=True, return_counts=True)
+    at, count = int(misread[first[counts.argmax()]]), int(counts.max())
+    answered = np.count_nonzero((column.gold_keys == column.gold_keys[at]) & (column.codes <= MISREAD))
+    if count < max(_LEAST_REPEATS, len(misread) / 3, 0.9 * answered):
+        return []
+    message = f"At {column.field}, {instance(column.verdict(at))}, {count:,} times."
+    return [Diagnosis("same_error", column.field, [column.field], count, message)]
 
 
 def _conversions(column: Column, places: Sequence[int]) -> dict[Conversion, list[int]]:

@@ -24,7 +24,7 @@ def explain(
     everything: Annotated[bool, typer.Option("--all", help="Show every field and every error.")] = False,
     json: options.JsonOption = False,
 ) -> None:
-    """Say why a document scored as it did: points lost by field, diagnoses, then each error."""
+    """Say why a document scored as it did: diagnoses, points lost by field, then each error."""
     prepare_to_score()
     from goldleaf.analysis.explain import explain
 

@@ -19,7 +19,7 @@ _VALUES_A_ROW = 3
 
 
 def print_explanation(explanation: Explanation, max_rows: int | None) -> None:
-    """The score, where its points went, the diagnoses, and up to `max_rows` rows an array. None shows all."""
+    """The score, the diagnoses, where its points went, and up to `max_rows` rows an array. None shows all."""
     result, counts = explanation.result, explanation.result.counts
     print_heading(
         f"{explanation.system} on {result.id}", f"only {explanation.field}" if explanation.field else ""
@@ -47,12 +47,16 @@ def print_explanation(explanation: Explanation, max_rows: int | None) -> None:
 
 def _print_errors(explanation: Explanation, max_rows: int | None) -> None:
     whole = max_rows is None
-    print_heading("Points lost", "by field, out of 100")
-    print_losses(explanation.losses, None if whole else _MOST_FIELDS)
     if diagnoses := explanation.diagnoses:
         shown = diagnoses[: None if whole else _MOST_DIAGNOSES]
         print_heading("Diagnoses", _part(len(shown), len(diagnoses)))
-        print_findings((each.kind, safe(each.message)) for each in shown)
+        share = 100 / explanation.result.counts.total
+        print_findings(
+            (each.kind, safe(each.message) + safe(f" ({_cost(share * each.errors)})", "dim"))
+            for each in shown
+        )
+    print_heading("Points lost", "by field, out of 100")
+    print_losses(explanation.losses, None if whole else _MOST_FIELDS)
 
     values = explanation.loose_errors()
     shown_values = values[: None if max_rows is None else _VALUES_A_ROW * max_rows]
@@ -85,6 +89,10 @@ def _print_values(errors: Sequence[Verdict], whole: bool) -> None:
         pair = value_pair(each.gold, each.pred, each.verdict, None if whole else console.width)
         values.add_row(safe(each.path or each.pred_path), verdict_text(each.verdict), *pair)
     console.print(values)
+
+
+def _cost(points: float) -> str:
+    return f"{points:.1f} points" if points >= 0.05 else "under 0.1 points"
 
 
 def _part(shown: int, whole: int) -> str:

@@ -13,6 +13,8 @@ from goldleaf.reports.text import counted
 from goldleaf.scoring.counts import MISREAD, UNFOUND
 
 _BAR = 10
+_FIGURES = 48
+"""The width that the figures usually take."""
 _BAR_STYLES = [VERDICT_STYLES[verdict] for verdict in ("misread", "unfound", "invented_item")]
 
 
@@ -23,10 +25,12 @@ def print_losses(losses: Sequence[Loss], most: int | None) -> None:
         shown.append(_summed(counted(len(rest), "more field"), rest))
     names = ("Misread", "Unfound", "Invented")
     lost = table("Field", figures("Points", "bold"), Column(no_wrap=True), *map(figures, (*names, "Values")))
-    top = max(loss.points for loss in shown)
+    top = losses[0].points
+    # The bars give way before a field's name is folded.
+    length = min(_BAR, console.width - _FIGURES - max(safe(loss.field).cell_len for loss in shown))
     for loss, points in zip(shown, _rounded([loss.points for loss in shown]), strict=True):
         is_rest = rest and loss is shown[-1]
-        bar = Text() if is_rest else _bar(loss, top)
+        bar = Text() if is_rest else _bar(loss, length * loss.points / top if top else 0)
         lost.add_row(safe(loss.field, "dim" if is_rest else ""), points, bar, *_counts(loss))
     if len(shown) > 1:
         total = _summed("Total", shown)
@@ -57,11 +61,11 @@ def _counts(loss: Loss) -> list[Text]:
     return [*errors, Text(f"{sum(loss.counts):,}" if any(loss.counts) else "", "dim")]
 
 
-def _bar(loss: Loss, top: float) -> Text:
-    """As long as the loss, and coloured by its commonest error."""
+def _bar(loss: Loss, length: float) -> Text:
+    """Coloured by the commonest error."""
     errors = _errors(loss)
     style = _BAR_STYLES[errors.index(max(errors))] if any(errors) else "red"
-    return Text(("━" if console.encoding.startswith("utf") else "=") * round(_BAR * loss.points / top), style)
+    return Text(("━" if console.encoding.startswith("utf") else "=") * round(length), style)
 
 
 def _rounded(points: Sequence[float]) -> list[str]:

@@ -15,6 +15,7 @@ from goldleaf.scoring.verdicts import Verdict
 
 _GAP = 2
 _WIDEST_CELL, _NARROWEST_CELL, _WIDEST_CONTEXT = 60, 18, 24
+_MOST_LISTED = 6
 _SIDES = "gold", "pred"
 
 
@@ -86,7 +87,7 @@ def _print_grid(flawed: FlawedRows, rows: Sequence[Row], widths: dict[str, int])
                 lines.append(_line([_label(flawed, row, side), *(cell[at] for cell in cells)], sizes))
     console.print(Text("\n").join(lines), soft_wrap=True)
     if hidden := len({field for row in rows for field in row.cells} - widths.keys()):
-        print_note(f"No room for {counted(hidden, 'more column')}; --json has every error.")
+        print_note(f"No room for {counted(hidden, 'more column')}.")
 
 
 def _line(cells: Sequence[Text], widths: Sequence[int], style: str = "") -> Text:
@@ -120,8 +121,7 @@ def _label(flawed: FlawedRows, row: Row, side: str) -> Text:
 
 
 def _print_listed(flawed: FlawedRows, rows: Sequence[Row], whole: bool) -> None:
-    halves = (Column(side, overflow="fold") for side in ("Gold", "Predicted"))
-    listed = table("Row and field", halves.__next__(), Column("", width=1), *halves)
+    listed = table("Row and field", "Gold", Column("", width=1), "Predicted")
     width = None if whole else console.width
     for at, row in enumerate(rows):
         if at:
@@ -130,9 +130,13 @@ def _print_listed(flawed: FlawedRows, rows: Sequence[Row], whole: bool) -> None:
             Text.assemble(*(_label(flawed, row, side) + Text("  ") for side in _SIDES), style="bold")
         )
         matched = [cell for cell in row.cells.values() if cell.verdict == "matched"]
-        for cell in [*matched[:1], *_errors(row).values()]:
+        errors = list(_errors(row).values())
+        shown = errors if whole or len(errors) <= _MOST_LISTED + 1 else errors[:_MOST_LISTED]
+        for cell in [*matched[:1], *shown]:
             gold, pred = value_pair(cell.gold, cell.pred, cell.verdict, width)
             listed.add_row(safe("  ") + short_name(cell.field, flawed.table), gold, mark(cell.verdict), pred)
+        if len(shown) < len(errors):
+            listed.add_row(Text(f"  {counted(len(errors) - len(shown), 'more error')}", "dim"))
     console.print(listed)
 
 
