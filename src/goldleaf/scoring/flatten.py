@@ -1,6 +1,5 @@
 """Turning gold and prediction into tables, a whole column at a time."""
 
-import enum
 import sys
 from bisect import bisect_left
 from collections import defaultdict
@@ -14,14 +13,12 @@ from goldleaf.errors import GoldleafError, PredictionError
 from goldleaf.scoring import asides
 from goldleaf.scoring.arrays import bounds_of
 from goldleaf.scoring.limits import MAX_DEPTH, too_deep
+from goldleaf.scoring.natives import JSON_TYPES, SCALARS, as_json, as_name
 from goldleaf.scoring.paths import parse_path
 from goldleaf.scoring.places import Place
 from goldleaf.scoring.rules import NO_RULE, FieldRule, Rules
 from goldleaf.scoring.tables import GOLD_ROOT, Aside, Leaf, Single, Table, as_array
 from goldleaf.scoring.values.keys import Values
-
-_SCALARS = frozenset({type(None), bool, int, float, str})
-_JSON = _SCALARS | {dict, list}
 
 
 class _Batch(NamedTuple):
@@ -61,7 +58,8 @@ class Flattened:
         leaves = {table.steps + leaf.keys: leaf for table in tables.values() for leaf in table.leaves}
         of_singles = {}
         for path, others in readings.items():
-            steps, scalars = parse_path(path), [value for value in others if type(value) in _SCALARS]
+            listed = map(as_json, others if isinstance(others, list | tuple | set) else [others])
+            steps, scalars = parse_path(path), [value for value in listed if type(value) in SCALARS]
             field = tuple(step if isinstance(step, str) else None for step in steps)
             if None not in field:
                 of_singles[steps] = scalars
@@ -83,10 +81,10 @@ class Flattened:
         if rule.ignore or (self._has_open_maps and place.skipped):
             return
         types = set(map(type, batch.values))
-        if not types <= _JSON:
-            batch = _Batch(batch.rows, list(map(_as_json, batch.values)))
+        if not types <= JSON_TYPES:
+            batch = _Batch(batch.rows, list(map(as_json, batch.values)))
             types = set(map(type, batch.values))
-        if not types <= _SCALARS:
+        if not types <= SCALARS:
             _check_depth(table, batch, depth)
         if dict in types:
             rows, objects = batch.only((dict,), types)
@@ -103,13 +101,13 @@ class Flattened:
         if list in types:
             self._add_arrays(table, keys, place, rule, batch.only((list,), types), depth + 1)
         if not types <= {dict, list, type(None)}:
-            rows, scalars = batch.only(_SCALARS, types)
+            rows, scalars = batch.only(SCALARS, types)
             if table is self.root:
                 gold, pred = map(dict(zip(rows, scalars, strict=True)).get, range(2))
                 self.singles.append(Single(keys, gold, pred, rule, len(table.children)))
             else:
                 split = bisect_left(rows, table.gold_size)
-                values = Values(scalars[:split], scalars[split:], rule, types & _SCALARS)
+                values = Values(scalars[:split], scalars[split:], rule, types & SCALARS)
                 table.leaves.append(Leaf(keys, place, rows, values, len(table.children)))
 
     def _open_envelopes(
@@ -139,8 +137,8 @@ class Flattened:
     ) -> None:
         names = gold_names | pred_names
         if set(map(type, names)) - {str}:
-            batch = _Batch(batch.rows, [_as_json(item) for item in batch.values])
-            gold_names, pred_names = set(map(_as_name, gold_names)), set(map(_as_name, pred_names))
+            batch = _Batch(batch.rows, [as_json(item) for item in batch.values])
+            gold_names, pred_names = set(map(as_name, gold_names)), set(map(as_name, pred_names))
             names = gold_names | pred_names
         sidecars = asides.sidecars(pred_names if self._omni else pred_names - gold_names, self._omni)
         if sidecars and not self._omni:
@@ -152,7 +150,7 @@ class Flattened:
         quick = table is self.root and len(batch.rows) == 2
         quick = quick and not (self._rules.patterns or self._has_open_maps)
         for name, rows, values in _columns(batch, names):
-            if quick and rows is batch.rows and type(values[0]) in _SCALARS and type(values[1]) in _SCALARS:
+            if quick and rows is batch.rows and type(values[0]) in SCALARS and type(values[1]) in SCALARS:
                 self.singles.append(Single((*keys, name), values[0], values[1], NO_RULE, len(table.children)))
             else:
                 self._add(table, (*keys, name), place.key(name), _Batch(rows, values), depth)
@@ -214,37 +212,10 @@ def _row_at(table: Table, parent_row: int, index: int | None) -> int:
 
 def _check_depth(table: Table, batch: _Batch, depth: int) -> None:
     if depth >= MAX_DEPTH:
-        first = next(row for row, value in zip(*batch, strict=True) if type(value) not in _SCALARS)
+        first = next(row for row, value in zip(*batch, strict=True) if type(value) not in SCALARS)
         if first < table.gold_size:
             raise GoldleafError(too_deep("Gold"))
         raise PredictionError(too_deep("The prediction"))
     if depth == 50:
         # Pairing takes several frames for each level, and the default allows only a thousand.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 15 * MAX_DEPTH))
-
-
-def _as_json(value: Any) -> Any:
-    """The JSON value that a Python caller's tuple, model, date, Decimal or numpy number stands for."""
-    if type(value) in _SCALARS or type(value) is list:
-        return value
-    if isinstance(value, enum.Enum):
-        return _as_json(value.value)
-    if isinstance(value, np.generic | np.ndarray):
-        return _as_json(value.tolist() if value.dtype.kind not in "fM" or value.ndim else _shortest(value))
-    if hasattr(value, "model_dump"):
-        return value.model_dump(mode="json", by_alias=True)
-    if isinstance(value, Mapping):
-        return {_as_name(name): item for name, item in value.items()}
-    for kind in (int, float, str):
-        if isinstance(value, kind):
-            return kind(value)
-    return list(value) if isinstance(value, list | tuple | set | frozenset) else str(value)
-
-
-def _shortest(value: Any) -> float | str:
-    """A numpy float or date as it prints, since widening a float32 would add false digits."""
-    return float(str(value)) if value.dtype.kind == "f" else str(value)
-
-
-def _as_name(name: Any) -> str:
-    return str(_as_json(name))

@@ -12,9 +12,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from goldleaf.errors import GoldleafError
+from goldleaf.scoring.natives import JSON_TYPES, as_json, as_name
 
 UNIONS = ("anyOf", "oneOf", "allOf")
-_BRANCHING = frozenset({"$ref", "then", "else", *UNIONS})
+_BRANCHING = frozenset({"$ref", "then", "else", "dependentSchemas", *UNIONS})
 _JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
 
 _ANYTHING: dict[str, Any] = {}
@@ -41,7 +42,11 @@ class Place:
             if isinstance(node, dict) and id(node) not in found:
                 found[id(node)] = node
                 if not _BRANCHING.isdisjoint(node):
-                    waiting += [node.get("else"), node.get("then")]
+                    waiting += [
+                        *_table(node, "dependentSchemas").values(),
+                        node.get("else"),
+                        node.get("then"),
+                    ]
                     waiting += chain.from_iterable(_listed(node.get(name))[::-1] for name in UNIONS)
                     if "$ref" in node:
                         waiting.append(resolve(self._root, node["$ref"]))
@@ -172,18 +177,18 @@ class GoldPlace(Place):
     def values(self) -> list[Any]:
         """All that gold holds at this field."""
         if self._parent is None:
-            return [self._step]
-        if self._step is None:
-            return [
-                item for value in self._parent.values if isinstance(value, list | tuple) for item in value
-            ]
-        return self._parent.members.get(self._step, [])
+            values = [self._step]
+        elif self._step is None:
+            values = [item for value in self._parent.values if type(value) is list for item in value]
+        else:
+            values = self._parent.members.get(self._step, [])
+        return values if JSON_TYPES.issuperset(map(type, values)) else list(map(as_json, values))
 
     @cached_property
     def members(self) -> dict[str, list[Any]]:
         members: dict[str, list[Any]] = {}
         for name, value in chain.from_iterable(v.items() for v in self._objects()):
-            members.setdefault(name, []).append(value)
+            members.setdefault(name if type(name) is str else as_name(name), []).append(value)
         return members
 
     def _objects(self) -> Iterator[dict[str, Any]]:
@@ -191,7 +196,8 @@ class GoldPlace(Place):
 
     @cached_property
     def names(self) -> Collection[str]:
-        return dict.fromkeys(chain.from_iterable(self._objects())).keys()
+        names = dict.fromkeys(chain.from_iterable(self._objects()))
+        return (names if set(map(type, names)) <= {str} else dict.fromkeys(map(as_name, names))).keys()
 
     @property
     def offered(self) -> bool:
@@ -241,12 +247,13 @@ def resolve(root: Any, reference: Any) -> Any:
     )
 
 
-_HOLD_BY_NAME = frozenset({"properties", "patternProperties", "$defs", "definitions"})
+_HOLD_BY_NAME = frozenset({"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"})
 _HOLD_DIRECTLY = frozenset(
     {"items", "prefixItems", "additionalItems", "additionalProperties", "unevaluatedProperties"}
-    | {"if", "then", "else", "not", "contains", *UNIONS}
+    | {"if", "then", "else", "not", "contains", "propertyNames", "unevaluatedItems", *UNIONS}
 )
-_HOLDERS = _HOLD_BY_NAME | _HOLD_DIRECTLY
+HOLDERS = _HOLD_BY_NAME | _HOLD_DIRECTLY
+"""The keywords under which schemas stand."""
 
 
 def subschemas(schema: Any) -> list[dict[str, Any]]:
@@ -256,7 +263,7 @@ def subschemas(schema: Any) -> list[dict[str, Any]]:
         if not isinstance(node, dict):
             continue
         found.append(node)
-        if not _HOLDERS.isdisjoint(node) and id(node) not in seen:
+        if not HOLDERS.isdisjoint(node) and id(node) not in seen:
             seen.add(id(node))
             for keyword, held in node.items():
                 if keyword in _HOLD_BY_NAME and isinstance(held, dict):
@@ -282,5 +289,6 @@ def _prefix(node: dict[str, Any]) -> list[Any]:
 def _searches(pattern: str, name: str) -> bool:
     try:
         return re.search(pattern, name) is not None
-    except re.error as error:
-        raise GoldleafError(f"The schema's patternProperties {pattern!r} cannot be read: {error}.") from None
+    except re.error:
+        # JSON Schema's dialect has more than Python's, such as \p{L}. It decides only which error a key is.
+        return True

@@ -1,0 +1,37 @@
+"""Python's own values, as the JSON that they stand for."""
+
+import enum
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+SCALARS = frozenset({type(None), bool, int, float, str})
+JSON_TYPES = SCALARS | {dict, list}
+
+
+def as_json(value: Any) -> Any:
+    """The JSON value that a Python caller's tuple, model, date, Decimal or numpy number stands for."""
+    if type(value) in SCALARS or type(value) is list:
+        return value
+    if isinstance(value, enum.Enum):
+        return as_json(value.value)
+    if isinstance(value, np.generic | np.ndarray):
+        return as_json(value.tolist() if value.dtype.kind not in "fM" or value.ndim else _shortest(value))
+    if hasattr(value, "model_dump"):
+        return value.model_dump(mode="json", by_alias=True)
+    if isinstance(value, Mapping):
+        return {as_name(name): item for name, item in value.items()}
+    for kind in (int, float, str):
+        if isinstance(value, kind):
+            return kind(value)
+    return list(value) if isinstance(value, list | tuple | set | frozenset) else str(value)
+
+
+def _shortest(value: Any) -> float | str:
+    """A numpy float or date as it prints, since widening a float32 would add false digits."""
+    return float(str(value)) if value.dtype.kind == "f" else str(value)
+
+
+def as_name(name: Any) -> str:
+    return str(as_json(name))
