@@ -229,3 +229,56 @@ def test_the_sums_under_a_table_are_fields_and_not_rows(pdf, labels_at):
     flow(pdf, item_table([*map(cells, items), *rows], BOLD_HEADER, RIGHT))
     schema = obj(items=ITEMS, **dict.fromkeys(["subtotal", "shipping", "tax_rate", "tax", "total"], NUMBER))
     assert list(extract(pdf, schema).values()) == [items, 100, 5, 20, 21, 126]
+
+
+STOCK = obj(stock=rows_of("name", "state", quantity=INTEGER, price=NUMBER))
+STOCK_HEADER = ["Name", "State", "Quantity", "Price"]
+
+
+def stock(count):
+    return [[f"Part {'ABC'[n % 3]}", "OH", 100 + n, 2.5 + n] for n in range(count)]
+
+
+def read_stock(pdf):
+    return [list(row.values()) for row in extract(pdf, STOCK)["stock"]]
+
+
+def test_a_running_head_does_not_end_a_table_whose_header_is_not_repeated(pdf):
+    def head(canvas, _):
+        canvas.drawString(78, 800, "Acme Works")
+        canvas.drawRightString(520, 800, "Stock report")
+
+    flow(pdf, table([STOCK_HEADER, *stock(90)], BOLD_HEADER), onFirstPage=head, onLaterPages=head)
+    assert read_stock(pdf) == stock(90)
+
+
+def test_figures_flush_right_belong_to_the_title_flush_left(pdf):
+    flow(pdf, table([STOCK_HEADER, *stock(4)], ("ALIGN", (2, 1), (-1, -1), "RIGHT"), colWidths=110))
+    assert read_stock(pdf) == stock(4)
+
+
+def test_a_row_with_no_figures_is_not_the_overflow_of_another(pdf):
+    rows = [*stock(3), ["Spare part", "TX", None, None], *stock(3)]
+    flow(pdf, table([STOCK_HEADER, *rows], BOLD_HEADER, ("TOPPADDING", (0, 0), (-1, -1), 8)))
+    assert read_stock(pdf) == rows
+
+
+def test_a_mark_in_the_margin_joins_no_cell(pdf):
+    typed(
+        pdf,
+        "Name      State   Quantity   Price\n"
+        "Part A    OH      100        2.5\n"
+        "Part B    OH      101        3.5           (7)\n"
+        "Part C    OH      102        4.5",
+    )
+    prices = [row["price"] for row in extract(pdf, obj(stock=rows_of("name", "state", "price")))["stock"]]
+    assert prices == ["2.5", "3.5", "4.5"]
+
+
+def test_centred_rows_with_one_figure_and_a_wrapped_cell(pdf):
+    names = [f"Spare part for the {place} pump and valve" for place in ("north", "south", "east", "west")]
+    rows = [[para(name), 2.5 + n] for n, name in enumerate(names)]
+    middle = ("VALIGN", (0, 0), (-1, -1), "MIDDLE")
+    flow(pdf, table([["Name", "Price"], *rows], BOLD_HEADER, GRID, middle, colWidths=120))
+    found = extract(pdf, obj(stock=rows_of("name", price=NUMBER)))["stock"]
+    assert found == [{"name": name, "price": 2.5 + n} for n, name in enumerate(names)]

@@ -7,6 +7,7 @@ from statistics import mean
 
 from goldleaf_vendors.local.filling.fields import Field
 from goldleaf_vendors.local.filling.found import assign
+from goldleaf_vendors.local.filling.headings import takes_headings
 from goldleaf_vendors.local.filling.names import Names
 from goldleaf_vendors.local.filling.values import Converter, means, wants_date, wants_number
 from goldleaf_vendors.local.layout.columns import is_wordy
@@ -158,8 +159,11 @@ class Claimer:
             ):
                 continue
             mapping = self.map_columns(titles, rows, leaves)
-            self.guess_columns(mapping, range(len(titles)), rows, leaves)
-            if len(mapping) >= 0.7 * max(len(titles), len(leaves)) and not self._is_form(rows, chain):
+            guessed = dict(mapping)
+            self.guess_columns(guessed, range(len(titles)), rows, leaves)
+            if len(guessed) >= 0.7 * max(len(titles), len(leaves)) and not self._is_form(rows, chain):
+                # A heading may yet be a better source for some fields than a column that does not name them.
+                mapping |= {leaf: found for leaf, found in guessed.items() if not takes_headings(leaf)}
                 return [Claim(part, chain, mapping, self._caption(part)) for part in parts]
         return []
 

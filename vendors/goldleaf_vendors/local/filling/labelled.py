@@ -76,7 +76,9 @@ def best_offers(offers: Iterable[Offer], leaves: Sequence[Field]) -> list[Offer]
     peak: dict[Field, float] = {}
     for offer in kept:
         peak[offer.leaf] = max(peak.get(offer.leaf, 0), offer.score)
-    return [offer for offer in kept if offer.score >= peak[offer.leaf] - 0.3]
+    # A label that is printed again and again is no chance likeness, even beside a better one.
+    uses = Counter(offer.pair.label for offer in kept)
+    return [offer for offer in kept if offer.score >= peak[offer.leaf] - 0.3 or uses[offer.pair.label] > 9]
 
 
 def split_blocks(offers: Sequence[Offer]) -> list[list[Offer]]:

@@ -108,25 +108,24 @@ def _initials(words: Sequence[str]) -> str:
 
 def _overlap(alike: list[dict[str, float]], weights: list[float], own: _Words) -> float:
     """The harmonic mean of how much of the label, and how much of the wording, the other has."""
-    left = list(own)
+    links = [
+        (-near[word], i, j) for i, near in enumerate(alike) for j, word in enumerate(own) if word in near
+    ]
+    missed, left = dict(enumerate(weights)), dict(enumerate(own))
     of_label = of_own = 0.0
-    missed = False
-    for near, share in sorted(zip(alike, weights, strict=True), key=lambda pair: -_best(pair[0], own)):
-        if score := _best(near, left):
-            word = max(left, key=lambda word: near.get(word, 0))
-            left.remove(word)
-            of_label, of_own = of_label + score * share, of_own + score * weight(word)
-        missed = missed or (not score and share == 1)
-    if not of_label:
-        return 0.0
+    for loss, i, j in sorted(links):
+        if i in missed and j in left:
+            of_label, of_own = of_label - loss * missed.pop(i), of_own - loss * weight(left.pop(j))
     of_label, of_own = of_label / sum(weights), of_own / sum(map(weight, own))
     # `Home phone` and `work_phone` do not just fall short of each other: they disagree.
-    disagree = missed and any(weight(word) == 1 for word in left)
-    return 2 * of_label * of_own / (of_label + of_own) * (0.75 if disagree else 1)
+    disagree = 1 in missed.values() and 1 in map(weight, left.values())
+    # `Brief job description` is a kind of `description`, whatever comes before.
+    floor = 0.6 if not left and alike[-1].get(own[-1]) == 1 and weight(own[-1]) == 1 else 0
+    return max(floor, 2 * of_label * of_own / (of_label + of_own) * (0.75 if disagree else 1))
 
 
 def _best(near: dict[str, float], words: Sequence[str]) -> float:
-    return max((near.get(word, 0) for word in words), default=0)
+    return max([near[word] for word in words if word in near], default=0)
 
 
 def _mention(alike: list[dict[str, float]], weights: list[float], description: _Words) -> float:

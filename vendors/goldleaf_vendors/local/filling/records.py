@@ -139,8 +139,9 @@ class RecordFinder:
             elif offer.score > 0.6 and offer.pair.value:
                 labelled.setdefault(offer.leaf, []).append(offer)
         for leaf, found in labelled.items():
-            # A label that most records have is their own, and says nothing of the next record.
-            if 2 * sum(offer.pair in self.used for offer in found) > len(records):
+            # A label that many records have is their own, and says nothing of the next record.
+            own = sum(offer.leaf is leaf and offer.pair in self.used for offer in offers)
+            if 3 * own > len(records):
                 continue
             # One figure on the whole document, such as its balance, is not every row's unless it says so.
             if wants_number(leaf) and len(found) < 3 and all(offer.score < 0.9 for offer in found):

@@ -80,7 +80,8 @@ def _same_header(above: Line, below: Line) -> bool:
     if not (is_wordy(above) and (is_wordy(below) or _are_units(below))):
         return False
     two_tiers = above.bold and below.bold and len(below.phrases) > 1
-    if below.ruled_from(above):
+    # An edge between lines that all but touch is that of their shading.
+    if below.ruled_from(above) and below.gap_from(above) > 0.2:
         return two_tiers and below.gap_from(above) < 1.5
     return below.gap_from(above) < (1.2 if two_tiers else 0.6)
 
@@ -143,19 +144,32 @@ def _straddled(phrase: Phrase, lower: list[Column], line: Line) -> list[Column]:
 
 
 def place(line: Line, columns: Sequence[Column]) -> Cells:
-    """Put each phrase under its column. One that lies between two goes to the one that is free."""
+    """Put each phrase under its column. One that lies between two goes to the one that is free.
+
+    If both are, a figure goes left, since figures are set flush right under titles that are flush left.
+    One that stands well outside the table, beside a cell that is full, is left out.
+    """
     pieces = [piece for phrase in line.phrases for piece in _cut(phrase, columns, len(line.phrases) > 1)]
+    for end, column in ((0, columns[0]), (-1, columns[-1])):
+        if any(piece.overlap(column.left, column.right) > 0 for piece in pieces):
+            while _is_outside(pieces[end], column, end):
+                del pieces[end]
     homes = [_home(piece, columns) for piece in pieces]
     placed: dict[int, list[Phrase]] = {}
     for piece, home in zip(pieces, homes, strict=True):
         if home is None:
             after = sum(column.left < piece.left for column in columns)
-            home = min(
-                (i for i in (after - 1, after) if 0 <= i < len(columns)),
-                key=lambda i: (i in placed or i in homes, -piece.overlap(columns[i].left, columns[i].right)),
-            )
+            near = [i for i in (after - 1, after) if 0 <= i < len(columns)]
+            distances = {i: -piece.overlap(columns[i].left, columns[i].right) for i in near}
+            free = [i for i in near if i not in placed and i not in homes]
+            home = free[0] if free and piece.is_figure else min(free or near, key=distances.__getitem__)
         placed.setdefault(home, []).append(piece)
     return {index: join(phrases) for index, phrases in placed.items()}
+
+
+def _is_outside(phrase: Phrase, outermost: Column, end: int) -> bool:
+    distance = phrase.left - outermost.right if end else outermost.left - phrase.right
+    return distance > 2 * phrase.style.size
 
 
 def spans(phrase: Phrase, columns: Sequence[Column]) -> bool:

@@ -43,8 +43,13 @@ class Row:
 
 def read_rows(body: _Body, columns: Sequence[Column]) -> list[Row]:
     key = _key_column(body)
-    anchors = {line.index for line, cells in body if _is_anchor(cells, key, columns)}
+    anchors = {line.index for line, cells in body if _is_anchor(line, cells, key, columns)}
+    spacing = _row_spacing(body, anchors)
     for (above, upper), (line, cells) in pairwise(body):
+        # A row whose key is blank is known by its spacing.
+        full = 0 in cells and 2 * len(cells) > len(columns) and _fits(line, cells, columns)
+        if full and spacing > 0.4 and line.gap_from(above) > spacing - 0.05:
+            anchors.add(line.index)
         # Some cells of a row may be set a line lower than the rest.
         if above.index in anchors and upper.keys().isdisjoint(cells) and line.gap_from(above) < 0.3:
             anchors.discard(line.index)
@@ -70,12 +75,35 @@ def _key_column(body: _Body) -> int:
         cells = found[column]
         return sum(1 if cell.is_figure else 0.7 if len(cell.words) == 1 else 0.4 for cell in cells), -column
 
-    return max(found, key=merit)
+    return max(found, key=merit, default=0)
 
 
-def _is_anchor(cells: Cells, key: int, columns: Sequence[Column]) -> bool:
+def _row_spacing(body: _Body, anchors: set[int]) -> float:
+    """The usual gap between two rows that do not wrap, and 0 if there are none."""
+    pairs = ((above, below) for (above, _), (below, _) in pairwise(body))
+    return median([b.gap_from(a) for a, b in pairs if a.index in anchors and b.index in anchors] or [0])
+
+
+def _fits(line: Line, cells: Cells, columns: Sequence[Column]) -> bool:
+    """Whether a line is plain, and each of its cells keeps to a column."""
+    aligned = all(columns[i].aligns(cell) and not spans(cell, columns) for i, cell in cells.items())
+    return aligned and not line.bold and not _is_labelled(cells)
+
+
+def _is_subline(line: Line, cells: Cells, columns: Sequence[Column]) -> bool:
+    """Whether a line is a strip of further figures at the end of a row, with columns of its own."""
+    short = 2 * min(cells) >= len(columns) >= 3 * len(cells)
+    return short and sum(phrase.is_figure for phrase in line.phrases) > len(cells) > 1
+
+
+def _is_anchor(line: Line, cells: Cells, key: int, columns: Sequence[Column]) -> bool:
     """Whether a line must be a row of its own, and not the overflow of another."""
-    if len(cells) < 2 or _is_labelled(cells) or _runs_across(cells, columns):
+    if (
+        len(cells) < 2
+        or _is_labelled(cells)
+        or _runs_across(cells, columns)
+        or _is_subline(line, cells, columns)
+    ):
         return False
     figures = [cell.is_figure for column, cell in cells.items() if columns[column].holds_figures]
     if key in cells:
@@ -96,7 +124,7 @@ def _stands_alone(line: Line, cells: Cells, columns: Sequence[Column], plain: bo
     """Whether a line that is no row is also no part of a cell."""
     first = cells[min(cells)]
     if first.is_figure or (len(cells) == 1 and _TOTAL.match(first.text)):
-        return False
+        return _is_subline(line, cells, columns)
     return spans(first, columns) or (plain and line.bold and min(cells) == 0)
 
 
@@ -109,7 +137,9 @@ def _groups(body: _Body, anchors: set[int], columns: Sequence[Column]) -> list[_
         if line.index not in anchors and _stands_alone(line, cells, columns, plain)
     }
     gaps = [below.gap_from(above) for (above, _), (below, _) in pairwise(body) if below.index in anchors]
-    widest = max(0.6, median(gaps) + 0.15 if gaps else 0)
+    usual = median(gaps or [0])
+    # Lines of one cell may be as far apart as rows, unless rows are wider apart than any text is set.
+    widest = usual - 0.1 if usual > 0.9 else max(0.6, usual + 0.15)
     bands = [body[:1]]
     for (above, _), (line, cells) in pairwise(body):
         apart = above.index in alone or line.index in alone or line.gap_from(above) > widest
@@ -131,10 +161,10 @@ def _split(band: _Body, anchors: set[int]) -> list[_Body]:
 
 def _kind_of_aside(lines: list[Line], cells: Cells, above: list[Row], columns: Sequence[Column]) -> Kind:
     line = lines[0]
-    if len(cells) > 1 and not _is_labelled(cells) and not line.bold:
-        aligned = all(columns[i].aligns(cell) and not spans(cell, columns) for i, cell in cells.items())
-        if aligned:
-            return Kind.DATA
+    if _is_subline(line, cells, columns):
+        return Kind.NOTE
+    if (len(cells) > 1 or (len(columns) == 2 and line.whole.is_figure)) and _fits(line, cells, columns):
+        return Kind.DATA
     if not above or line.bold:
         return Kind.HEADING
     last = above[-1]

@@ -81,6 +81,8 @@ class _Finder:
             return None
         if len({phrase.style.bold for phrase in line.phrases}) > 1 and not self._is_named(line):
             return None
+        if self._heads_page(line):
+            return None
         header = header_lines(self.lines, at, free)
         columns = read_columns(header)
         if len(columns) < 2:
@@ -90,6 +92,14 @@ class _Finder:
             if others and first.right < columns[0].left and columns[0].aligns(others[0]):
                 columns.insert(0, Column("", first.left, first.right))
         return Table(columns, header)
+
+    def _heads_page(self, line: Line) -> bool:
+        """Whether a line is a running head, over rows that go on from the page before."""
+        if not self.tables or self.tables[-1].body[-1][0].page is line.page or self._is_named(line):
+            return False
+        below = self.lines[line.index + 1 : line.index + 4]
+        table = next(filter(None, (self._resumed(other.index) for other in below)), None)
+        return bool(table and (len(line.phrases) < len(table.columns) or below[0].gap_from(line) > 2))
 
     def _headless(self, at: int) -> Table | None:
         """Three lines with the same three or more columns, and figures in them, need no header."""
@@ -118,10 +128,18 @@ class _Finder:
                 continue
             if len(line.phrases) > len(table.columns) or not (nested or _same_size(line, last)):
                 continue
-            cells = place(line, table.columns)
-            if _is_row(cells, table.columns, strictly=True):
-                return Table([replace(column) for column in table.columns], [])
+            columns = table.columns
+            if _is_row(place(line, columns), columns, strictly=True) or self._is_centred_row(line, columns):
+                return Table([replace(column) for column in columns], [])
         return None
+
+    def _is_centred_row(self, line: Line, columns: Sequence[Column]) -> bool:
+        """Whether a line makes a row with the wrapped cells that start half a line above it."""
+        above = self.lines[line.index - 1]
+        if above.page is not line.page or not _same_size(above, line) or line.gap_from(above) >= 0:
+            return False
+        cells = place(above, columns) | place(line, columns)
+        return len(cells) > len(line.phrases) and _is_row(cells, columns, strictly=True)
 
     def _is_header(self, line: Line, table: Table) -> bool:
         if len(line.phrases) < 2 or not is_wordy(line):
@@ -150,7 +168,8 @@ class _Finder:
             if self._is_header(line, table) or self._leaves_inner(line, table):
                 break
             cells = place(line, columns)
-            if not _is_row(cells, columns, strictly=gap > 2.5 or len(asides) > 2):
+            strictly = gap > 2.5 or len(asides) > 2
+            if not (_is_row(cells, columns, strictly) or (asides and self._is_centred_row(line, columns))):
                 asides.append((line, cells))
                 continue
             table.body += [*asides, (line, cells)]
