@@ -37,14 +37,14 @@ def drawable_pages(path: Path) -> int:
 
     A file that is encrypted or damaged, or has a page too large to draw, is a GoldleafError.
     """
-    if _is_image(path):
+    if is_image(path):
         with _image_file(path) as image:
             # The further frames of a JPEG or PNG are previews or animation, not pages.
             count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
             for index in range(count):
                 _turn_to(image, index, path)
             return count
-    with _pdf_file(path) as pdf:
+    with pdf_file(path) as pdf:
         for index in range(len(pdf)):
             _pdf_dpi(pdf, index, DPI, path)
         return len(pdf)
@@ -57,19 +57,19 @@ def render_page(path: Path, index: int, dpi: float = DPI) -> Page:
     reduced if it would pass MAX_PIXELS or MAX_SIDE. It fails as `drawable_pages` does. PDFium is not
     thread-safe: spread pages over processes.
     """
-    if _is_image(path):
+    if is_image(path):
         with _image_file(path) as image:
             _turn_to(image, index, path)
             page = _image_page(image)
     else:
-        with _pdf_file(path) as pdf:
+        with pdf_file(path) as pdf:
             dpi = _pdf_dpi(pdf, index, dpi, path)
             with closing(pdf[index].render(scale=dpi / 72, rev_byteorder=True)) as bitmap:
                 page = Page(bitmap.to_pil().convert("RGB"), dpi)
     return Page(_grey_if_colourless(page.image), page.dpi)
 
 
-def _is_image(path: Path) -> bool:
+def is_image(path: Path) -> bool:
     return path.suffix.lower() in DOCUMENTS[1:]
 
 
@@ -79,7 +79,8 @@ def _room(width: float, height: float) -> float:
 
 
 @contextmanager
-def _pdf_file(path: Path) -> Iterator[pypdfium2.PdfDocument]:
+def pdf_file(path: Path) -> Iterator[pypdfium2.PdfDocument]:
+    """An open PDF, with its forms. One that proves encrypted or damaged is a GoldleafError."""
     try:
         with pypdfium2.PdfDocument(path) as pdf:
             pdf.init_forms()

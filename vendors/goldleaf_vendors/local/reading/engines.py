@@ -42,6 +42,8 @@ def choose_engine(ocr: str, languages: str) -> list[Engine]:
             raise GoldleafError(
                 "Only tesseract takes languages. Drop that option, or use: --set ocr=tesseract"
             )
+        # onnxruntime reports its use to its maker, unless this is set before it loads.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         require("rapidocr", "ocr")
         require("onnxruntime", "ocr")
         return [Engine("rapidocr", _rapidocr)]

@@ -12,7 +12,7 @@ from PIL import Image
 
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Failure, FailureKind
-from goldleaf_vendors.local.reading.document import MOST_PIXELS, Picture
+from goldleaf_vendors.local.reading.document import Picture
 from goldleaf_vendors.local.reading.engines import Engine, Seen, choose_engine
 from goldleaf_vendors.local.reading.page import TICKED, UNTICKED, Affine, Box, Page, Rule, Rules, Style, Word
 from goldleaf_vendors.local.reading.pixels import (
@@ -31,6 +31,7 @@ _POINT = 7 / _LETTER
 _FEWEST_GLYPHS = 25
 """A picture with fewer is a logo or an ornament."""
 _SURE = 0.85
+_MOST_PIXELS = 9_000_000
 _TALL = frozenset("bdfhijklt!?/\\|()[]{}#$%&@€£бфй")
 _DEEP = frozenset("gjpqyQ()[]{}@|руфç")
 
@@ -78,7 +79,7 @@ def _in_points(pixels: Sequence[float]) -> list[float]:
 
 
 def _upright(image: Image.Image, turn: float, letter: float) -> _View:
-    scale = min(_LETTER / letter, 4, math.sqrt(MOST_PIXELS / (image.width * image.height)))
+    scale = min(_LETTER / letter, 4, math.sqrt(_MOST_PIXELS / (image.width * image.height)))
     size = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
     turned = image.resize(size, Image.Resampling.LANCZOS).rotate(
         turn, Image.Resampling.BICUBIC, expand=True, fillcolor=255
