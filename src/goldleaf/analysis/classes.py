@@ -176,9 +176,15 @@ class Classes(Mapping[str, ClassCounts]):
 
     @cached_property
     def _labels(self) -> list[str]:
-        labels = sorted(self._in_gold.keys() | self._predicted.keys())
-        labels.sort(key=lambda label: self._in_gold[label] or -1 / self._predicted[label], reverse=True)
+        labels = sorted(self._in_gold, key=self._in_gold.__getitem__, reverse=True)
+        strays = [label for label in self._predicted if label not in self._in_gold]
+        labels += sorted(strays, key=self._predicted.__getitem__, reverse=True)
         return sorted(labels, key=self.naming.no_answer.__eq__)
+
+    @property
+    def in_gold(self) -> int:
+        """How many of the classes gold has."""
+        return len(self._in_gold)
 
     @cached_property
     def confusions(self) -> list[Confusion]:

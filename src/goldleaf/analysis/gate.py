@@ -96,7 +96,7 @@ class Gate:
         checks = [check for each in rows for check in each]
         baseline = None if self._baseline is None else grades[self._baseline]
         warnings = all_warnings([grades[system], *([baseline] if baseline else [])])
-        warnings += self._warnings(checks, baseline, system)
+        warnings += self._warnings(checks, grades[system], baseline, system)
         date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         return Protocol(grades[system], baseline, self._criteria, checks, date, warnings)
 
@@ -200,12 +200,21 @@ class Gate:
             self._namings[question] = Naming(question, self._bench.rules, pairs)
         return self._namings[question]
 
-    def _warnings(self, checks: Sequence[Check], baseline: Grade | None, system: int) -> Iterator[str]:
+    def _warnings(
+        self, checks: Sequence[Check], grade: Grade, baseline: Grade | None, system: int
+    ) -> Iterator[str]:
         if baseline and not any(check.criterion.needs_baseline for check in checks):
             yield f"No criterion compares with the baseline {baseline.name}. Add one with max_drop."
         elif baseline and baseline.failed:
             failed = f"{baseline.failed:,} of {baseline.documents:,} documents"
             yield f"The baseline {baseline.name} failed {failed}, which lowers the bar."
+        scored = [each for each in grade.per_document if each.scored]
+        for name in ("cost", "latency"):
+            known = sum(getattr(each, name) is not None for each in scored)
+            if 0 < known < len(scored) and any(
+                each.criterion.metric.name.startswith(name) for each in checks
+            ):
+                yield f"The {name} is known for only {known:,} of {len(scored):,} scored documents."
         for question, tallies in self._tallies.items():
             yield from Profile(question, self._bench.rules, tallies[system], len(tallies[system])).warnings
 

@@ -23,7 +23,7 @@ from goldleaf.scoring.paths import parse_path
 from goldleaf.scoring.rules import Rules
 
 FIELD_RATIOS = ("accuracy", *REFUSAL_RATIOS)
-_MOST_CONFUSIONS = 1_000
+_MOST_CLASSES, _MOST_CONFUSIONS = 10_000, 1_000
 
 Tallied = tuple[Document, Tally]
 
@@ -148,8 +148,7 @@ class Profile:
 
     def to_dict(self, confidence: float = CONFIDENCE, precision: float = PRECISION) -> dict[str, Any]:
         intervals = {metric: self.interval(metric, confidence) for metric in FIELD_RATIOS}
-        with collector_paused():
-            classes = {label: counts.to_dict(confidence) for label, counts in self.classes.items()}
+        labels = self.classes.commonest(_MOST_CLASSES)
         return {
             **self.loss.to_dict(),
             **{name: getattr(self, name) for name in ("documents", "failed", "invented")},
@@ -158,7 +157,8 @@ class Profile:
             "refusal_labels": list(self.question.refusals),
             "confidence": confidence,
             "intervals": {metric: interval and list(interval) for metric, interval in intervals.items()},
-            "classes": classes,
+            "class_count": len(self.classes),
+            "classes": {label: self.classes[label].to_dict(confidence) for label in labels},
             "matrix": self.classes.matrix()._asdict(),
             "confusions": [each.to_dict() for each in self.classes.confusions[:_MOST_CONFUSIONS]],
             "calibration": self.calibration and self.calibration.to_dict(precision),

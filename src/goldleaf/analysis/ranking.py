@@ -24,7 +24,7 @@ class Example(NamedTuple):
     """One error. Very long text is cut."""
 
     id: str
-    path: str | None
+    path: str
     """In gold, or for an invented item in the prediction."""
     verdict: str
     gold: Any
@@ -77,8 +77,8 @@ def inspect_losses(case: Case, index: int = 0, only: str | None = None) -> Docum
 def _example(id: str, column: Column) -> Example:
     """The first error of the column's commonest kind."""
     code = max(range(MATCHED + 1, len(VERDICTS)), key=column.counts.__getitem__)
-    found = column.verdict(int((column.codes == code).argmax()))
-    return Example(id, found.path or found.pred_path, found.verdict, _cut(found.gold), _cut(found.pred))
+    path, gold, pred = column.glance(int((column.codes == code).argmax()))
+    return Example(id, path, VERDICTS[code], _cut(gold), _cut(pred))
 
 
 def _cut(value: Any) -> Any:

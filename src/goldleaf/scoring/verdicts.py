@@ -154,6 +154,13 @@ class Column:
         paths, suffix = self._sheet.row_paths, self._sheet.suffixes[self._leaf]
         return [paths[row] + suffix if row >= 0 else None for row in rows[self._part].tolist()]
 
+    def glance(self, index: int) -> tuple[str, Any, Any]:
+        """One verdict's path, gold value and predicted value, without the cost of saying why."""
+        sheet, at = self._sheet, self._part.start + index
+        row = sheet.gold_rows.item(at)
+        steps = sheet.steps(row if row >= 0 else sheet.pred_rows.item(at)) + sheet.keys[self._leaf]
+        return format_path(steps), sheet.values[sheet.gold_sources[at]], sheet.values[sheet.pred_sources[at]]
+
     def verdict(self, index: int) -> Verdict:
         return self.verdicts([index])[0]
 

@@ -18,18 +18,12 @@ def print_profile(profile: Profile, confidence: float, review_precision: float, 
     _print_figures(profile, confidence, level)
     classes = profile.classes
     # Where gold seldom repeats a value, a matrix would show next to nothing.
-    if (
-        len(classes) <= top
-        or 2 * sum(each.support > 0 for each in classes.values()) <= profile.refusals.places
-    ):
-        if classes:
-            _print_matrix(classes, top)
-            _print_classes(classes, confidence, level, top)
-    else:
+    if len(classes) > top and 2 * classes.in_gold > profile.refusals.places:
         console.print()
-        print_note(
-            f"This is no label: it has {len(classes):,} different values. --json gives each as a class."
-        )
+        print_note(f"With {len(classes):,} different values, this is no label. --json gives its classes.")
+    elif classes:
+        _print_matrix(classes, top)
+        _print_classes(classes, confidence, level, top)
     if confusions := classes.confusions:
         rows = [[_short(each.gold), _short(each.pred), f"{each.times:,}"] for each in confusions[:top]]
         aside = f"{top} of {len(confusions):,}" if len(confusions) > top else ""
