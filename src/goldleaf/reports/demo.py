@@ -1,19 +1,18 @@
 """The whole job on the shipped sample, with no key and no network."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from goldleaf.analysis.leaderboard import Leaderboard, leaderboard
+from goldleaf.analysis.leaderboard import Leaderboard
 from goldleaf.datasets.files import StrPath, write_atomic
 from goldleaf.datasets.load import load_dataset
 from goldleaf.datasets.names import some, visible
 from goldleaf.errors import GoldleafError
+from goldleaf.reports.commands import as_argument, command_line
+from goldleaf.reports.site import Report, report
 from goldleaf.runs.runner import Watcher, run_system
 from goldleaf.runs.scheduler import Tally
 from goldleaf.runs.settings import Settings
@@ -21,7 +20,7 @@ from goldleaf.runs.settings import Settings
 if TYPE_CHECKING:
     import pyarrow
 
-CONFIGURATIONS = {"local-fuzzy": {"match": "fuzzy"}, "local-exact": {"match": "exact", "ocr": "off"}}
+CONFIGURATIONS = {"local-exact": {"match": "exact", "ocr": "off"}, "local-fuzzy": {"match": "fuzzy"}}
 _MARK = ".goldleaf-demo"
 
 RunProgress = Callable[[str], AbstractContextManager[Callable[[Tally], None] | None]]
@@ -32,7 +31,11 @@ class Demo:
     """What the demo wrote, and how its two systems did."""
 
     out: Path
-    leaderboard: Leaderboard
+    report: Report
+
+    @property
+    def leaderboard(self) -> Leaderboard:
+        return self.report.leaderboard
 
     @property
     def runs(self) -> dict[str, Path]:
@@ -42,13 +45,13 @@ class Demo:
     @property
     def next_commands(self) -> dict[str, str]:
         """Commands to try, by what each shows. They work from the folder that the demo was started in."""
-        best, other = (_typed(path) for path in self.runs.values())
+        best, other = (command_line([as_argument(path)]) for path in self.runs.values())
         scored = [each for each in self.leaderboard.systems[0].grade.per_document if each.scored]
         worst = max(scored, key=lambda document: document.counts.misread)
         return {
             "Why one document lost points": f"goldleaf explain {best} {worst.id}",
-            "One system in full": f"goldleaf grade {best}",
-            "The two side by side": f"goldleaf leaderboard {best} {other}",
+            "The fields that cost most": f"goldleaf fields {best}",
+            "What one system fixed and broke": f"goldleaf diff {other} {best}",
             "The systems that you can run": "goldleaf vendors",
         }
 
@@ -58,6 +61,7 @@ class Demo:
             **self.leaderboard.to_dict(),
             "out": str(self.out.resolve()),
             "runs": {name: str(path.resolve()) for name, path in self.runs.items()},
+            "report": str(self.report.index),
             "next": list(self.next_commands.values()),
         }
 
@@ -65,11 +69,11 @@ class Demo:
         return self.leaderboard.to_arrow()
 
     def _repr_html_(self) -> str:
-        return self.leaderboard._repr_html_()
+        return self.report._repr_html_()
 
 
 def demo(out: StrPath = "goldleaf-demo", *, progress: RunProgress = lambda name: nullcontext()) -> Demo:
-    """Run two configurations of the `local` extractor on the sample, and rank them.
+    """Run two configurations of the `local` extractor on the sample, and write their report.
 
     `out` must be new, empty or an earlier demo's, whose runs are then resumed. `progress(name)` gives a
     context for one run, which yields a callback or None.
@@ -78,11 +82,11 @@ def demo(out: StrPath = "goldleaf-demo", *, progress: RunProgress = lambda name:
     _claim(folder)
     sample = load_dataset("sample")
     for name, options in CONFIGURATIONS.items():
-        with progress(name) as report:
+        with progress(name) as tell:
             # Asking again is free, and reads the scan once an OCR engine has been installed.
-            watcher = Watcher(progress=report)
+            watcher = Watcher(progress=tell)
             run_system("local", sample, folder / name, options, Settings(), watcher, retry_failed=True)
-    return Demo(folder, leaderboard([folder / name for name in CONFIGURATIONS], sample))
+    return Demo(folder, report([folder / name for name in CONFIGURATIONS], folder / "report", sample))
 
 
 def _claim(folder: Path) -> None:
@@ -96,9 +100,3 @@ def _claim(folder: Path) -> None:
             "empty folder, so that nothing is overwritten."
         )
     write_atomic(folder / _MARK, b"`goldleaf demo` made this folder, and may write here again.\n")
-
-
-def _typed(path: Path) -> str:
-    """A path as one word of a command, which is never taken for an option."""
-    word = os.path.join(os.curdir, path) if str(path).startswith("-") else str(path)  # noqa: PTH118
-    return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)

@@ -3,6 +3,7 @@
 from goldleaf.reports import leaderboard as sheets
 from goldleaf.reports.demo import Demo
 from goldleaf.reports.terminal.console import VERDICT_STYLES, console, print_heading, print_note, safe
+from goldleaf.reports.terminal.report import print_index
 from goldleaf.reports.terminal.sheets import print_sheet
 
 
@@ -23,3 +24,4 @@ def print_demo(demo: Demo) -> None:
         print_note(f"# {purpose}")
         # Wrapping is left to the terminal, so that a command can be copied.
         console.print(safe(command), soft_wrap=True)
+    print_index(demo.report)

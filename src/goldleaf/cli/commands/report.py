@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goldleaf.cli import options
+from goldleaf.cli.output import print_json, print_warnings, progress
+from goldleaf.cli.startup import prepare_to_score
+from goldleaf.reports.settings import MAX_PAGES
+
+
+def report(
+    systems: options.SystemsArgument,
+    out: Annotated[
+        Path,
+        typer.Option("--out", metavar="DIR", help="The site's folder. An earlier report there is replaced."),
+    ],
+    dataset: options.DatasetOption = None,
+    rules: options.RulesOption = "standard",
+    criteria: Annotated[
+        Path | None, typer.Option("--criteria", metavar="FILE", help="Add the acceptance protocol for these.")
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option("--baseline", metavar="SYSTEM", help="What max_drop and the comparisons start from."),
+    ] = None,
+    summary_only: Annotated[
+        bool, typer.Option("--summary-only", help="Figures alone: no values, gold or pages.")
+    ] = False,
+    max_pages: Annotated[
+        int, typer.Option("--max-pages", min=0, metavar="N", help="The most pages to draw of one document.")
+    ] = MAX_PAGES,
+    json: options.JsonOption = False,
+    suite: options.SuiteOption = None,
+    tag: options.TagOption = None,
+    limit: options.LimitOption = None,
+    sample: options.SampleOption = None,
+    seed: options.SeedOption = 0,
+    workers: options.WorkersOption = None,
+    cluster: options.ClusterOption = None,
+) -> None:
+    """Write a static site, from the leaderboard down to each wrong value on its page."""
+    prepare_to_score()
+    from goldleaf.reports import site
+
+    result = site.report(
+        *(systems, out, dataset, rules),
+        criteria=criteria,
+        baseline=baseline,
+        summary_only=summary_only,
+        max_pages=max_pages,
+        selection=options.selection_of(suite, tag, limit, sample, seed),
+        workers=workers,
+        cluster=cluster,
+        progress=progress,
+    )
+    if json:
+        print_json(result.to_dict())
+    else:
+        from goldleaf.reports.terminal.report import print_report
+
+        print_report(result)
+    print_warnings(result.warnings)

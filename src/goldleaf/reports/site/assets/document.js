@@ -1,0 +1,173 @@
+// The document view. Its whole state stands in the URL: `doc`, `system`, the `table` in sight, the filters
+// (`show`, `field`, `q`), and the chosen value, as gold's `path` or else as the prediction's, `pred`.
+"use strict";
+
+(async () => {
+  const { address, count, counted, element, sign, text, words } = goldleaf;
+  const { MATCHED } = goldleaf.codes;
+  const part = (id) => document.getElementById(id);
+  const link = (changes, ...children) => Object.assign(element("a", "", ...children), { href: address.with(changes) });
+  const VALUES = "$";
+  const NO_CHOICE = { path: "", pred: "" };
+
+  const site = (goldleaf.site = await goldleaf.load("values/index.js"));
+  const viewer = new goldleaf.Viewer(part("viewer"));
+  const grid = new goldleaf.Grid(part("grid"), choose);
+  let [opened, attempt, chosen] = [null, null, null];
+
+  async function open() {
+    const { doc, system } = address.read();
+    const place = doc ? site.documents.indexOf(doc) : 0;
+    if (opened?.place !== place) {
+      const data = place < 0 ? null : await goldleaf.load(`values/${site.documents[place]}.js`);
+      if (address.read().doc !== doc) return;
+      part("missing").hidden = Boolean(data);
+      part("document").hidden = !data;
+      if (!data) return (opened = null);
+      const attempts = site.systems.map(([name, , index]) => new goldleaf.Attempt(data.attempts[index], data.texts, name));
+      opened = { place, data, attempts };
+      viewer.open(data.pages);
+    }
+    attempt = opened.attempts.find((each) => each.system === system) ?? opened.attempts[0];
+    describe();
+    const { path, pred } = address.read();
+    chosen = (path && attempt.find(path, true)) || (pred && attempt.find(pred, false)) || null;
+    lay();
+    choose(chosen ?? (path || pred ? null : firstError()), false);
+  }
+
+  function describe() {
+    const { data, place } = opened;
+    const { counts, error, notes, diagnoses } = attempt.data;
+    document.title = `${data.id} · ${attempt.system} · goldleaf`;
+    part("title").replaceChildren(text(data.id));
+    part("back").replaceChildren(text(attempt.system));
+    part("back").href = site.systems[opened.attempts.indexOf(attempt)][1];
+    part("suite").replaceChildren(text(data.suite));
+    part("place").textContent = `${count(place + 1)} of ${count(site.documents.length)}`;
+    for (const [id, step] of [["earlier", -1], ["later", 1]]) {
+      part(id).href = `#${new URLSearchParams({ doc: site.documents.at((place + step) % site.documents.length), system: attempt.system })}`;
+    }
+    const tally = site.verdicts.map((verdict, code) => counts[code] > 0 && element("li", "", sign(verdict), `${count(counts[code])} ${words(verdict)}`));
+    part("counts").replaceChildren(...tally.filter(Boolean));
+    const finding = (className, title, message) => element("li", className, element("strong", "", title), text(message));
+    part("findings").replaceChildren(
+      ...(error === null ? [] : [finding("failure", "Failed, and scores 0", error)]),
+      ...diagnoses.map(([kind, message]) => finding("", kind, message)),
+      ...notes.map((note) => finding("note", "Note", note)),
+    );
+  }
+
+  /** Links carry the chosen value along, so they are made again whenever it changes. */
+  function relink() {
+    const current = (made, is) => Object.assign(made, { ariaCurrent: is ? "true" : null });
+    const refill = (parent, links) => {
+      const focused = [...parent.children].indexOf(document.activeElement);
+      parent.replaceChildren(...links);
+      links[focused]?.focus();
+    };
+    refill(
+      part("systems"),
+      opened.attempts.map((each) =>
+        current(link({ system: each.system, pred: "" }, text(each.system), element("b", "", each.data.accuracy)), each === attempt),
+      ),
+    );
+    const tab = (table, title, errors, is) => {
+      const kept = !table || (chosen && (chosen.table.name || VALUES) === table);
+      const badge = errors > 0 && element("span", "badge", count(errors));
+      return current(link({ table, show: "", field: "", ...(kept ? {} : NO_CHOICE) }, title, badge), is);
+    };
+    const shown = shownTable();
+    const byErrors = attempt.tables.toSorted((a, b) => Boolean(a.name) - Boolean(b.name) || b.errors - a.errors);
+    refill(part("tabs"), [
+      tab("", "Errors", attempt.tables.reduce((sum, table) => sum + table.errors, 0), !shown),
+      ...byErrors.map((table) => tab(table.name || VALUES, table.name ? text(table.name.replace(/\[\*\]$/, "") || "Rows") : "Values", table.errors, table === shown)),
+    ]);
+  }
+
+  function shownTable() {
+    const { table } = address.read();
+    const named = attempt.tables.find((each) => (each.name || VALUES) === table);
+    if (named || table === undefined && chosen?.code !== MATCHED && attempt.tables.some((each) => each.errors)) return named;
+    // There are no errors to list, or the chosen value is not among them.
+    return chosen?.table ?? attempt.tables[0];
+  }
+
+  function filter(show) {
+    const { field, q = "" } = address.read();
+    const [wanted, code] = [q.toLowerCase(), site.verdicts.indexOf(show)];
+    const holds = (json) => json !== undefined && goldleaf.plain(json).toLowerCase().includes(wanted);
+    return (table, at) => {
+      const own = table.codes[at];
+      const kind = code >= 0 ? own === code : show === "respelt" ? own === MATCHED && table.whys.has(at) : show === "all" || own !== MATCHED;
+      if (!kind) return false;
+      const column = table.columns[table.leaves[at]];
+      if (field && column.field !== field) return false;
+      return !wanted || holds(table.gold[at]) || holds(table.pred[at]) || (table.paths[table.rows[at]] + column.suffix).toLowerCase().includes(wanted);
+    };
+  }
+
+  function lay() {
+    const [table, state] = [shownTable(), address.read()];
+    // A short table is easier to read whole, with its errors in their place.
+    const whole = table && (!table.errors || table.partners.length <= 12 || chosen?.code === MATCHED || state.q);
+    const show = state.show ?? (whole ? "all" : "errors");
+    const layout = table?.name
+      ? new goldleaf.AlignedRows(table, filter(show))
+      : new goldleaf.ValueList(table ? [table] : attempt.tables, filter(show), !table);
+    part("show").value = show;
+    part("q").value = state.q ?? "";
+    part("field").replaceChildren(...(state.field ? [link({ field: "" }, "Only ", text(state.field, "path"), " ×")] : []));
+    part("shown").textContent = counted(layout.count, table?.name ? "row" : "value");
+    part("nothing").hidden = layout.count > 0;
+    grid.show(layout);
+  }
+
+  /** The first error in sight, or an early one whose page is in the report. */
+  function firstError() {
+    const { layout } = grid;
+    const across = layout.table?.columns.length ?? 1;
+    const errors = [];
+    for (let at = 0; at < layout.count * across && errors.length < 8; at++) {
+      const cell = layout.cell(Math.floor(at / across), at % across);
+      if (cell && cell.code !== MATCHED) errors.push(cell);
+    }
+    return errors.find((cell) => cell.code === errors[0].code && viewer.shows(cell, attempt)) ?? errors[0] ?? null;
+  }
+
+  function choose(cell, byHand = true) {
+    chosen = cell;
+    if (byHand) address.amend({ path: cell.path, pred: cell.path === undefined ? cell.predPath : "" });
+    grid.select(cell);
+    goldleaf.inspect(part("inspector"), cell, attempt, opened.attempts);
+    viewer.mark(cell, attempt);
+    relink();
+  }
+
+  for (const name of ["show", "q"]) {
+    part(name).addEventListener("input", ({ target }) => {
+      address.amend({ [name]: target.value });
+      lay();
+      grid.select(chosen);
+      relink();
+    });
+  }
+
+  const switchSystem = (step) => [...part("systems").children].at((opened.attempts.indexOf(attempt) + step) % opened.attempts.length).click();
+  const KEYS = {
+    j: () => grid.seek(1, (cell) => cell.code !== MATCHED),
+    k: () => grid.seek(-1, (cell) => cell.code !== MATCHED),
+    s: () => switchSystem(1),
+    S: () => switchSystem(-1),
+    n: () => part("later").click(),
+    p: () => part("earlier").click(),
+    "/": () => part("q").focus(),
+  };
+  addEventListener("keydown", (event) => {
+    if (!opened || !KEYS[event.key] || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+    event.preventDefault();
+    KEYS[event.key]();
+  });
+  addEventListener("hashchange", open);
+  await open();
+})();

@@ -1,0 +1,60 @@
+// The chosen value in full: both sides, the reason for its verdict, and what the other systems said.
+"use strict";
+
+{
+  const { address, element, sign, text, typeOf, value, words } = goldleaf;
+
+  function side(title, json, marks, className) {
+    const type = json !== undefined && element("span", "type", typeOf(json));
+    return [element("dt", "", title), element("dd", className, value(json, marks), type)];
+  }
+
+  const fact = (title, ...parts) => [element("dt", "", title), element("dd", "", element("span", "", ...parts))];
+
+  /** A line for each answer that other systems gave at the same place in gold. */
+  function others(cell, attempts) {
+    const answers = new Map();
+    for (const attempt of attempts) {
+      const theirs = attempt.data.error === null ? attempt.find(cell.path, true) : null;
+      const key = attempt.data.error === null ? `${theirs?.verdict} ${theirs?.pred}` : "failed";
+      if (!answers.has(key)) answers.set(key, { theirs, failed: key === "failed", links: [] });
+      const link = element("a", "", text(attempt.system));
+      link.href = address.with({ system: attempt.system });
+      answers.get(key).links.push(link);
+    }
+    return [...answers.values()].map(({ theirs, failed, links }) => {
+      const said = failed ? element("span", "absent", "failed") : value(theirs?.pred, theirs?.marks[1], 48);
+      const verdict = failed ? "unfound" : (theirs?.verdict ?? "matched");
+      return element("li", verdict, sign(verdict, theirs?.respelt), said, element("span", "who", ...links));
+    });
+  }
+
+  goldleaf.inspect = (panel, cell, attempt, attempts) => {
+    if (!cell) return panel.replaceChildren(element("p", "quiet", "Choose a value to see why it got its verdict."));
+    const confidence = attempt.cited.get(cell.predPath)?.[3] ?? null;
+    const moved = cell.path !== undefined && cell.predPath !== undefined && cell.path !== cell.predPath;
+    const rivals = cell.path === undefined ? [] : others(cell, attempts.filter((each) => each !== attempt));
+    panel.replaceChildren(
+      element(
+        "h2",
+        cell.verdict,
+        element("span", "outcome", sign(cell.verdict, cell.respelt), words(cell.verdict)),
+        text(cell.path ?? cell.predPath, "path"),
+      ),
+      element(
+        "dl",
+        cell.verdict,
+        ...side("Gold", cell.gold, cell.marks[0], "gold"),
+        ...side("Predicted", cell.pred, cell.marks[1], "pred"),
+        ...fact(
+          "Why",
+          cell.respelt && "spelt differently, but equal: ",
+          text(cell.why),
+          moved && element("span", "quiet", " · predicted at ", text(cell.predPath, "path")),
+          confidence !== null && element("span", "quiet", ` · confidence ${Number(confidence.toFixed(3))}`),
+        ),
+        ...(rivals.length ? [element("dt", "", "Others"), element("dd", "", element("ul", "others", ...rivals))] : []),
+      ),
+    );
+  };
+}

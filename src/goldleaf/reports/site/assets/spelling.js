@@ -1,0 +1,51 @@
+// Values and verdicts as elements.
+"use strict";
+
+{
+  const { element } = goldleaf;
+  // Controls, and the characters that take no room or reorder the text around them.
+  const UNSEEN = /([\0-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff])/u;
+  const SIGNS = { "\n": "↵", "\r": "␍", "\t": "⇥" };
+  const [LEAD_IN, LONGEST_IN_A_CELL] = [12, 160];
+
+  function visible(text) {
+    return text.split(UNSEEN).map((part, at) => {
+      if (at % 2 === 0) return part;
+      const code = part.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+      return element("span", "unseen", SIGNS[part] ?? `U+${code}`);
+    });
+  }
+
+  /** A user's text, which keeps its own direction and cannot disturb its neighbours'. */
+  goldleaf.text = (text, className) => element("bdi", className, ...visible(text));
+
+  goldleaf.plain = (json) => (json[0] !== '"' ? json : json.includes("\\") ? JSON.parse(json) : json.slice(1, -1));
+  goldleaf.typeOf = (json) => (json[0] === '"' ? "text" : /^[tf]/.test(json) ? "boolean" : /^[-\d]/.test(json) ? "number" : "empty");
+
+  /** A value with its differing stretches marked. Given `room` for so many characters, it starts near the first. */
+  goldleaf.value = (json, marks = [], room = Infinity) => {
+    if (json === undefined) return element("span", "absent", "nothing");
+    const characters = Array.from(goldleaf.plain(json));
+    const late = characters.length > room && marks[0]?.[0] > Math.max(LEAD_IN, room - LEAD_IN);
+    let at = late ? marks[0][0] - LEAD_IN : 0;
+    const limit = room < Infinity ? at + LONGEST_IN_A_CELL : characters.length;
+    const stretch = (end) => visible(characters.slice(at, (at = Math.min(end, limit))).join(""));
+    const made = element("bdi", `value ${goldleaf.typeOf(json)}-value`, late && "…");
+    for (const [start, end] of marks) {
+      if (start > limit) break;
+      made.append(...stretch(start), element("mark", start === end ? "gap" : "", ...stretch(end)));
+    }
+    made.append(...stretch(characters.length));
+    return made;
+  };
+
+  goldleaf.words = (verdict) => verdict.replace("_", " ");
+
+  /** The sign that tells a verdict without colour. */
+  goldleaf.sign = (verdict, respelt) => {
+    const made = element("span", `sign ${verdict}${respelt ? " respelt" : ""}`);
+    made.role = "img";
+    made.ariaLabel = respelt ? "matched, spelt differently" : goldleaf.words(verdict);
+    return made;
+  };
+}

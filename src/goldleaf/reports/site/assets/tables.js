@@ -1,0 +1,123 @@
+// One system's verdicts on one document, read from the columns that tables.py writes.
+"use strict";
+
+{
+  const [MATCHED, MISREAD, UNFOUND] = [0, 1, 2];
+  const lines = (text) => (text ? text.split("\n") : []);
+
+  function summed(steps) {
+    let sum = 0;
+    return Int32Array.from(steps, (step) => (sum += step));
+  }
+
+  /** The values outside every array, or the rows of one array. Gold's rows are numbered first. */
+  class Table {
+    constructor(data, texts) {
+      this.name = data.name;
+      this.partners = data.partners;
+      this.paths = this.name ? [...lines(texts[data.goldPaths]), ...lines(texts[data.predPaths])] : ["", ""];
+      this.rows = summed(data.rowSteps);
+      const size = this.rows.length;
+      this.codes = new Uint8Array(size);
+      this.gold = new Array(size);
+      this.pred = new Array(size);
+      this.whys = new Map();
+      this.marks = new Map();
+      this.leaves = new Int32Array(size);
+
+      const gold = lines(texts[data.gold]);
+      for (let at = 0, next = 0; at < size; at++) {
+        const code = (this.codes[at] = data.codes.charCodeAt(at) - 48);
+        if (code <= UNFOUND) this.gold[at] = gold[next++];
+        if (code === MATCHED) this.pred[at] = this.gold[at];
+      }
+      const others = lines(data.others);
+      summed(data.otherSteps).forEach((at, next) => {
+        this.pred[at] = others[next];
+        if (this.codes[at] <= MISREAD) this.whys.set(at, texts[data.whys[this.whys.size]]);
+        if (this.codes[at] === MISREAD) this.marks.set(at, data.marks[this.marks.size]);
+      });
+
+      let end = 0;
+      this.columns = [];
+      data.suffixes.forEach((suffix, leaf) => {
+        const start = end;
+        end += data.sizes[leaf];
+        this.leaves.fill(this.columns.length, start, end);
+        if (end > start) this.columns.push({ suffix, field: this.name + suffix, start, end });
+      });
+      this.errors = this.codes.reduce((sum, code) => sum + (code !== MATCHED), 0);
+    }
+
+    /** The index of the verdict in this row and column, if there is one. */
+    indexAt(row, column) {
+      if (!column.byRow) {
+        column.byRow = new Map();
+        for (let at = column.start; at < column.end; at++) column.byRow.set(this.rows[at], at);
+      }
+      return column.byRow.get(row);
+    }
+
+    /** A row's paths in gold and in the prediction. A side that lacks it has none. */
+    rowPaths(row) {
+      return row < this.partners.length ? [this.paths[row], this.paths[this.partners[row]]] : [undefined, this.paths[row]];
+    }
+
+    /** Values are JSON text, and undefined where a side states nothing. */
+    cell(index) {
+      if (index === undefined) return null;
+      const [row, column, code] = [this.rows[index], this.columns[this.leaves[index]], this.codes[index]];
+      const [path, predPath] = this.rowPaths(row).map((own) => (own === undefined ? own : own + column.suffix));
+      const { verdicts, reasons } = goldleaf.site;
+      const reason = code === UNFOUND && predPath === undefined ? reasons.at(-1) : reasons[code];
+      return {
+        ...{ table: this, index, row, column, code, path, predPath },
+        verdict: verdicts[code],
+        gold: this.gold[index],
+        pred: this.pred[index],
+        respelt: code === MATCHED && this.whys.has(index),
+        why: this.whys.get(index) ?? reason,
+        marks: this.marks.get(index) ?? [[], []],
+      };
+    }
+
+    find(path, inGold) {
+      if (!path.startsWith(this.name.split("[*]")[0])) return null;
+      for (const column of this.columns) {
+        if (!path.endsWith(column.suffix)) continue;
+        let row = this.paths.indexOf(path.slice(0, path.length - column.suffix.length), inGold ? 0 : this.partners.length);
+        if (inGold && row >= this.partners.length) continue;
+        if (!inGold && row >= 0 && this.partners.includes(row)) row = this.partners.indexOf(row);
+        const found = this.cell(this.indexAt(row, column));
+        if (found) return found;
+      }
+      return null;
+    }
+  }
+
+  /** Its tables are decoded when they are first needed. */
+  goldleaf.Attempt = class {
+    #tables;
+
+    constructor(data, texts, system) {
+      Object.assign(this, { data, texts, system });
+      this.spots = new Map(data.spots.map((spot) => [spot[0], spot]));
+      this.cited = new Map(data.cited.map((citation) => [citation[0], citation]));
+    }
+
+    get tables() {
+      return (this.#tables ??= this.data.tables.map((table) => new Table(table, this.texts)));
+    }
+
+    /** The cell at a path of gold's, or of the prediction's. */
+    find(path, inGold) {
+      for (const table of this.tables) {
+        const found = table.find(path, inGold);
+        if (found) return found;
+      }
+      return null;
+    }
+  };
+
+  goldleaf.codes = { MATCHED, MISREAD, UNFOUND };
+}

@@ -1,0 +1,93 @@
+// The document's pages, one at a time, with the chosen value marked.
+"use strict";
+
+{
+  const { counted, element } = goldleaf;
+
+  goldleaf.Viewer = class {
+    constructor(section) {
+      const part = (name) => section.querySelector(`[data-part=${name}]`);
+      for (const name of ["frame", "paper", "number", "remark", "earlier", "later", "zoom"]) this[name] = part(name);
+      this.section = section;
+      this.earlier.addEventListener("click", () => this.turn(-1));
+      this.later.addEventListener("click", () => this.turn(1));
+      this.zoom.addEventListener("click", () => {
+        this.zoom.ariaPressed = this.paper.classList.toggle("zoomed");
+        this.centre();
+      });
+    }
+
+    open(pages) {
+      this.pages = pages;
+      this.files = new Map(pages.drawn);
+      this.gold = new Map(pages.spots.map((spot) => [spot[0], spot]));
+      this.marks = [];
+      this.page = null;
+      this.paper.replaceChildren();
+      this.section.classList.toggle("pageless", !this.files.size);
+      this.remark.textContent = pages.fault ?? (this.files.size ? "" : "This report has no pages of the document.");
+    }
+
+    /** Where a cell's value stands: gold's in the text layer, and the prediction's as cited or found. */
+    marksOf(cell, attempt) {
+      const [gold, cited, found] = [this.gold.get(cell.path), attempt.cited.get(cell.predPath), attempt.spots.get(cell.predPath)];
+      const mark = ([, page, box, rivals], side, subject) => ({ page, box, rivals, side, subject });
+      return [
+        gold && mark(gold, "gold", "Gold’s value stands"),
+        cited?.[1] <= this.pages.total && cited[1] ? mark(cited.slice(0, 3), "pred", "The system cites a place") : found && mark(found, "pred", "The predicted text stands"),
+      ].filter(Boolean);
+    }
+
+    shows(cell, attempt) {
+      return this.marksOf(cell, attempt).some(({ page }) => this.files.has(page));
+    }
+
+    mark(cell, attempt) {
+      if (!this.files.size) return;
+      this.marks = cell ? this.marksOf(cell, attempt) : [];
+      if (cell?.verdict === "matched") this.marks.splice(1);
+      const remarks = this.marks.map(({ page, rivals, side, subject }) => {
+        const also = rivals ? `, likeliest of ${counted(rivals + 1, "place")}` : "";
+        const link = element(this.files.has(page) ? "button" : "span", "", `on page ${page}`);
+        if (this.files.has(page)) link.addEventListener("click", () => this.show(page, side));
+        return element("span", `key ${side}`, `${subject} `, link, also, this.files.has(page) ? "" : " (not in this report)");
+      });
+      const lost = this.pages.hasText ? "This value was not found in the text layer." : "No text layer or citation tells where this value is.";
+      this.remark.replaceChildren(...(remarks.length || !cell ? remarks : [lost]));
+      this.show(this.marks.find(({ page }) => this.files.has(page))?.page ?? this.page ?? this.pages.drawn[0][0]);
+    }
+
+    turn(direction) {
+      const numbers = [...this.files.keys()];
+      this.show(numbers[numbers.indexOf(this.page) + direction]);
+    }
+
+    show(page, side) {
+      if (page !== this.page) {
+        this.image = Object.assign(new Image(), { src: this.files.get(page), alt: `Page ${page}` });
+        this.image.addEventListener("load", () => this.centre(side));
+        this.page = page;
+      }
+      const boxes = this.marks.filter((mark) => mark.page === page && mark.box.length).map(({ box, side }) => {
+        const made = element("span", `spot ${side}`);
+        const [left, top, right, bottom] = box.map((share) => 100 * share);
+        Object.assign(made.style, { left: `${left}%`, top: `${top}%`, width: `${right - left}%`, height: `${bottom - top}%` });
+        return made;
+      });
+      this.paper.replaceChildren(this.image, ...boxes);
+      const { drawn, total } = this.pages;
+      this.number.textContent = `Page ${page} of ${total}`;
+      this.number.title = drawn.length < total ? `The report has ${counted(drawn.length, "page")}: the first, and those with most errors.` : "";
+      this.earlier.disabled = page === drawn[0][0];
+      this.later.disabled = page === drawn.at(-1)[0];
+      if (this.image.complete) this.centre(side);
+    }
+
+    centre(side) {
+      const spot = this.paper.querySelector(side ? `.spot.${side}` : ".spot");
+      if (!spot) return;
+      const [own, frame] = [spot, this.frame].map((each) => each.getBoundingClientRect());
+      this.frame.scrollBy((own.left + own.right - frame.left - frame.right) / 2, (own.top + own.bottom - frame.top - frame.bottom) / 2);
+    }
+  };
+}

@@ -1,0 +1,196 @@
+"""Writing a report: one pass over the documents, then the pages' pictures, then the views."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from html import escape
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from goldleaf.analysis.bench import Bench
+from goldleaf.analysis.criteria import read_criteria
+from goldleaf.analysis.gate import Gate
+from goldleaf.analysis.leaderboard import Leaderboard
+from goldleaf.analysis.protocol import Protocol
+from goldleaf.datasets.dataset import Selection
+from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.workers import Progress, map_work
+from goldleaf.errors import GoldleafError
+from goldleaf.reports.commands import command_line
+from goldleaf.reports.settings import MAX_PAGES
+from goldleaf.reports.site.findings import MOST_VALUES, Collector
+from goldleaf.reports.site.folder import site_draft
+from goldleaf.reports.site.inspecting import Inspector
+from goldleaf.reports.site.names import FOLDERS
+from goldleaf.reports.site.pages import draw
+from goldleaf.reports.site.paths import Shortener, from_here
+from goldleaf.reports.site.views import write_views
+from goldleaf.reports.text import counted
+from goldleaf.scoring.rules import Rules
+
+if TYPE_CHECKING:
+    import pyarrow
+
+_SECONDS_A_PAGE = 0.1
+_LEAST_VALUES = 3
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """A site that has been written."""
+
+    index: Path
+    leaderboard: Leaderboard
+    protocols: Mapping[str, Protocol]
+    summary_only: bool
+    pages: int
+    """How many pictures of pages it holds."""
+    warnings: list[str]
+
+    @property
+    def disclosure(self) -> str:
+        """What publishing it would give away."""
+        if self.summary_only:
+            return "The site holds figures only: no values, gold, field names, document names or pages."
+        held = (
+            f", predicted values and {counted(self.pages, 'page')}" if self.pages else " and predicted values"
+        )
+        return f"The site includes gold{held}. To publish the figures alone, use --summary-only."
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `goldleaf report --json` prints: the leaderboard, and what was written where."""
+        return {
+            "index": str(self.index),
+            "summary_only": self.summary_only,
+            "disclosure": self.disclosure,
+            "pages": self.pages,
+            "passed": {name: protocol.passed for name, protocol in self.protocols.items()},
+            **self.leaderboard.to_dict(),
+            "warnings": self.warnings,
+        }
+
+    def to_arrow(self) -> "pyarrow.Table":
+        return self.leaderboard.to_arrow()
+
+    def __repr__(self) -> str:
+        return f"<Report of {counted(len(self.leaderboard.systems), 'system')} at {self.index}>"
+
+    def _repr_html_(self) -> str:
+        return (
+            f"{self.leaderboard._repr_html_()}<p><code>{escape(str(self.index))}</code> {self.disclosure}</p>"
+        )
+
+
+def report(
+    systems: Iterable[Any] | Mapping[str, Any] | StrPath,
+    out: StrPath,
+    dataset: Any = None,
+    rules: StrPath | Rules = "standard",
+    *,
+    criteria: Any = None,
+    baseline: Any = None,
+    summary_only: bool = False,
+    max_pages: int = MAX_PAGES,
+    selection: Selection | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: Callable[[str], AbstractContextManager[Progress | None]] = lambda stage: nullcontext(),
+) -> Report:
+    """Write a static site into `out`, in place of any earlier report there. Other files are left alone.
+
+    `systems` is as for `leaderboard`, and `criteria` as for `gate`. `baseline` is what `max_drop` and the
+    comparisons start from: one of `systems`, by name or path, or one more. With `summary_only`, the site
+    holds no value, gold or page, and no name of a document or field. `max_pages` limits the pictures of each
+    document. `progress(stage)` gives a context for each stage, which yields a callback or None.
+    """
+    if max_pages < 0:
+        raise GoldleafError(f"--max-pages is {max_pages}. Give 0 for no pages, or more.")
+    wanted = None if criteria is None else read_criteria(criteria)
+    listed, names, base = _with_baseline(systems, baseline)
+    bench = Bench.open(listed, dataset, rules, selection, names)
+    folder = Path(out).expanduser().resolve()
+    given = [Path(each).expanduser() for each in (rules, criteria) if isinstance(each, str | PathLike)]
+    files = [each for each in given if each.is_file()]
+    for target in (folder, *(folder / name for name in FOLDERS)):
+        bench.refuse_inputs(target, *files)
+    gate = Gate(wanted, bench, base) if wanted else None
+    collector = Collector(bench, gate, base, summary_only)
+    shorten = Shortener.of(
+        [bench.dataset.root, bench.dataset.source, *files, *(s.path for s in bench.systems)]
+    )
+
+    with site_draft(folder) as draft:
+        inspector = Inspector(
+            *(draft, summary_only, max_pages, collector.pairs),
+            values_a_pair=max(_LEAST_VALUES, 2 * MOST_VALUES // len(bench.dataset)),
+            variants=collector.variants,
+            gate=gate.inspect if gate else None,
+            shorten=shorten,
+        )
+        work: dict[str, Any] = {"workers": workers, "cluster": cluster}
+        with progress("Grading") as tell:
+            grades = bench.grade(
+                inspector, collector.add, variants=collector.variants, pages=True, progress=tell, **work
+            )
+        findings, pictures = collector.findings(grades), collector.pictures
+        with progress("Drawing pages") as tell:
+            seconds = [_SECONDS_A_PAGE] * len(pictures)
+            undrawn = list(filter(None, map_work(draw, pictures, seconds=seconds, progress=tell, **work)))
+        flags = {
+            "--rules": rules,
+            "--criteria": criteria,
+            "--baseline": base is not None and bench.systems[base].path,
+        }
+        write_views(draft, findings, summary_only, _command(bench, flags, summary_only), shorten)
+
+    warnings = [*findings.board.warnings, *(w for each in findings.protocols.values() for w in each.warnings)]
+    if faults := sorted({*collector.faults, *undrawn}):
+        warnings.append(
+            f"The pages of {counted(len(faults), 'document')} cannot be shown. The first: {faults[0]}"
+        )
+    return Report(
+        *(folder / "index.html", findings.board, findings.protocols, summary_only),
+        pages=len(pictures) - len(undrawn),
+        warnings=list(dict.fromkeys(warnings)),
+    )
+
+
+def _with_baseline(systems: Any, baseline: Any) -> tuple[list[Any], list[str] | None, int | None]:
+    """The systems, any names given for them, and the baseline's place among them."""
+    names = [str(name) for name in systems] if isinstance(systems, Mapping) else None
+    listed = (
+        [systems] if isinstance(systems, str | PathLike) else list(systems.values() if names else systems)
+    )
+    if not listed:
+        raise GoldleafError("A report needs at least one system.")
+    if baseline is None:
+        return listed, names, None
+    if names and baseline in names:
+        return listed, names, names.index(baseline)
+    *known, wanted = (
+        Path(each).expanduser().resolve() if isinstance(each, str | PathLike) else id(each)
+        for each in (*listed, baseline)
+    )
+    if wanted in known:
+        return listed, names, known.index(wanted)
+    return [*listed, baseline], names and [*names, "baseline"], len(listed)
+
+
+def _command(bench: Bench, flags: Mapping[str, Any], summary_only: bool) -> str | None:
+    """The command that writes this report again, or None if some input was never a file."""
+    data, chosen = bench.dataset, bench.dataset.selection
+    paths: Sequence[Any] = [system.path for system in bench.systems]
+    given = {flag: value for flag, value in flags.items() if value and value != "standard"}
+    if not (data.source and all(isinstance(each, str | PathLike) for each in (*paths, *given.values()))):
+        return None
+    words = ["goldleaf", "report", *map(from_here, paths)]
+    words += ["--dataset", from_here(data.source) if Path(data.source).is_absolute() else data.source]
+    options = [
+        *((flag, value if value == "omni" else from_here(value)) for flag, value in given.items()),
+        *(("--suite", suite) for suite in chosen.suites),
+        *(("--tag", tag) for tag in chosen.tags),
+        *(("--sample", chosen.sample), ("--seed", chosen.seed), ("--limit", chosen.limit)),
+    ]
+    words += [str(word) for option in options if option[1] for word in option]
+    return command_line([*words, *(["--summary-only"] if summary_only else []), "--out", "report"])

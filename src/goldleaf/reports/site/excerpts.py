@@ -1,0 +1,55 @@
+"""Choosing and spelling the parts of the findings that a view has room for."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from goldleaf.analysis.diff import FieldDiff
+from goldleaf.analysis.leaderboard import Leaderboard
+from goldleaf.analysis.result import Grade
+from goldleaf.analysis.summary import DocumentGrade
+from goldleaf.reports import text
+from goldleaf.reports.differences import differing_spans
+
+MOST_FIELDS, MOST_MATRICES, MOST_CLASSES = 1_000, 20, 12
+_LEAD_IN, _LONGEST_VALUE = 10, 120
+
+
+def hardest_first(board: Leaderboard) -> list[tuple[DocumentGrade, ...]]:
+    """For each document, every system's result."""
+    results = zip(*(system.grade.per_document for system in board.systems), strict=True)
+    return sorted(results, key=lambda row: sum(each.accuracy for each in row))
+
+
+def largest_changes(fields: Sequence[FieldDiff]) -> list[FieldDiff]:
+    """The fields that changed most, either way, the greatest fall first."""
+    changed = sorted((each for each in fields if each.tally.changed), key=lambda each: -abs(each.difference))
+    return sorted(changed[:MOST_FIELDS], key=lambda each: each.difference)
+
+
+def pairs_of(grades: Iterable[Grade], across: str, up: str) -> dict[str, tuple[float, float]]:
+    """Two figures of each system that has both."""
+    pairs = {grade.name: (getattr(grade, across), getattr(grade, up)) for grade in grades}
+    return {name: pair for name, pair in pairs.items() if None not in pair}
+
+
+def lost(points: float) -> str:
+    return f"{points:.2f}" if points >= 0.005 else "<0.01"
+
+
+def marked(value: Any, against: Any = None) -> Markup:
+    """A value, marked wherever it differs from another. A long one starts near the first mark."""
+    if value is None:
+        return Markup('<span class="absent">nothing</span>')
+    own, other = (
+        text.printable(each) if isinstance(each, str) else text.value_text(each) for each in (value, against)
+    )
+    spans = [] if against is None else [span for span in differing_spans(own, other)[0] if span[0] < span[1]]
+    at = spans[0][0] - _LEAD_IN if spans and spans[0][0] > 2 * _LEAD_IN else 0
+    own, parts = own[: at + _LONGEST_VALUE], ["…" if at else ""]
+    for start, end in spans:
+        if start < len(own):
+            parts += [escape(own[at:start]), Markup("<mark>{}</mark>").format(own[start:end])]
+            at = end
+    return Markup("").join([*parts, own[at:]])

@@ -1,0 +1,122 @@
+"""Gathering what the workers found into all that the views show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+
+from goldleaf.analysis.bench import Bench
+from goldleaf.analysis.diff import Diff, DocumentDiff, _Collector
+from goldleaf.analysis.gate import Gate
+from goldleaf.analysis.labels import LabelCollector
+from goldleaf.analysis.leaderboard import Leaderboard
+from goldleaf.analysis.profile import Profile
+from goldleaf.analysis.protocol import Protocol
+from goldleaf.analysis.ranking import Ranking, RankingCollector
+from goldleaf.analysis.result import Grade
+from goldleaf.analysis.robustness import FieldTally, Robustness
+from goldleaf.datasets.document import Document
+from goldleaf.datasets.names import folded
+from goldleaf.reports.site.inspecting import Inspected
+from goldleaf.reports.site.pages import Picture
+
+MOST_VALUES = 200
+"""Of each kind of change, in one comparison."""
+_MOST_IN_ALL_PAIRS = 8
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Each mapping is by a system's name, best first. A summary has no rankings, profiles or diffs."""
+
+    board: Leaderboard
+    places: dict[str, int]
+    """Among the systems as they were given."""
+    rankings: dict[str, Ranking]
+    profiles: dict[str, list[Profile]]
+    diffs: list[Diff]
+    protocols: dict[str, Protocol]
+    robustness: dict[str, Robustness]
+
+
+class Collector:
+    def __init__(self, bench: Bench, gate: Gate | None, baseline: int | None, summary_only: bool) -> None:
+        self._bench, self._gate, self._baseline, self._summary_only = bench, gate, baseline, summary_only
+        self.pairs = [] if summary_only else _pairs(len(bench.systems), baseline or 0)
+        self.pictures: list[Picture] = []
+        self.faults: list[str] = []
+        copies = {folded(each.id) for each in bench.dataset.variants}
+        self._tried_copies = [
+            bool(copies) and not copies.isdisjoint(map(folded, system.predictions.ids()))
+            for system in bench.systems
+        ]
+        self.variants = any(self._tried_copies) or bool(gate and gate.variants)
+        self._rankings = [RankingCollector() for _ in bench.systems]
+        self._labels = [LabelCollector() for _ in bench.systems]
+        self._fields = [FieldTally() for _ in bench.systems]
+        self._diffs = [_Collector(MOST_VALUES) for _ in self.pairs]
+
+    def add(self, document: Document, found: Inspected) -> None:
+        if self._gate:
+            self._gate.collect(document, found.answers)
+        for ranking, losses in zip(self._rankings, found.losses, strict=False):
+            ranking.add(document, losses)
+        for labels, tallies in zip(self._labels, found.labels, strict=False):
+            labels.add(document, tallies)
+        for fields, lost in zip(self._fields, found.field_losses, strict=False):
+            fields.add(document, lost)
+        for diff, compared in zip(self._diffs, found.compared, strict=False):
+            diff.collect(document, compared)
+        self.pictures += found.pictures
+        self.faults += [found.fault] if found.fault else []
+
+    def findings(self, grades: Sequence[Grade]) -> Findings:
+        board = Leaderboard.of(grades)
+        places = {each.name: self._bench.names.index(each.name) for each in board.systems}
+        detailed = {} if self._summary_only else places
+        tested = {name: at for name, at in places.items() if at != self._baseline} or places
+        protocols = {name: self._gate.protocol(grades, at) for name, at in tested.items() if self._gate}
+        return Findings(
+            board,
+            places,
+            {name: self._rankings[at].ranking() for name, at in detailed.items()},
+            {name: self._labels[at].profiles(self._bench.rules) for name, at in detailed.items()},
+            [
+                _diff(each, grades[old], grades[new])
+                for each, (old, new) in zip(self._diffs, self.pairs, strict=True)
+            ],
+            {name: _without_labels(each) if self._summary_only else each for name, each in protocols.items()},
+            {
+                name: Robustness.of(grades[at], None if self._summary_only else self._fields[at])
+                for name, at in places.items()
+                if self._tried_copies[at]
+            },
+        )
+
+
+def _pairs(count: int, first: int) -> list[tuple[int, int]]:
+    """Each is an old system and a new one. Pairs grow as the square, so many systems get only some."""
+    order = [first, *(at for at in range(count) if at != first)]
+    if count <= _MOST_IN_ALL_PAIRS:
+        return list(combinations(order, 2))
+    return [*((first, at) for at in order[1:]), *pairwise(order[1:])]
+
+
+def _diff(collector: _Collector, old: Grade, new: Grade) -> Diff:
+    documents = [
+        DocumentDiff(before, after, collector.documents[after.id])
+        for before, after in zip(old.per_document, new.per_document, strict=True)
+    ]
+    documents.sort(key=lambda each: (each.difference, -each.tally.broken))
+    return Diff(old, new, documents, collector.fields(), collector.values())
+
+
+def _without_labels(protocol: Protocol) -> Protocol:
+    """A class is named after a value of gold's, so each gets a number instead."""
+    numbers: dict[tuple[str | None, str], int] = {}
+    checks = []
+    for check in protocol.checks:
+        if (label := check.scope.get("class")) is not None:
+            number = numbers.setdefault((check.scope.get("field"), label), len(numbers) + 1)
+            check = replace(check, scope={**check.scope, "class": f"no. {number}"})
+        checks.append(check)
+    return replace(protocol, checks=checks)

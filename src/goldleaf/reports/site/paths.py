@@ -1,0 +1,36 @@
+"""Keeping the layout of the author's machine out of a site that may be published."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldleaf.reports.commands import as_argument
+
+
+@dataclass(frozen=True)
+class Shortener:
+    """Shortens the paths in a message, each to start at the input that it lies in."""
+
+    prefixes: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def of(cls, inputs: Iterable[Path | str | None]) -> "Shortener":
+        paths = {Path(each) for each in inputs if each and Path(each).is_absolute()}
+        longest_first = sorted(paths, key=lambda path: -len(str(path)))
+        return cls(tuple((str(path), path.name) for path in longest_first if path.name))
+
+    def __call__(self, message: str) -> str:
+        for whole, short in self.prefixes:
+            message = message.replace(whole, short)
+        return message
+
+
+def from_here(path: Path | str) -> str:
+    """A path from the working folder if it lies inside. Of any other, only the last name."""
+    whole = Path(path).expanduser().resolve()
+    return (
+        as_argument(Path(os.path.relpath(whole)))
+        if whole.is_relative_to(Path.cwd().resolve())
+        else whole.name
+    )

@@ -1,0 +1,21 @@
+"""A written report in the terminal."""
+
+from goldleaf.reports.leaderboard import ranks_sheet
+from goldleaf.reports.site import Report
+from goldleaf.reports.terminal.console import console, print_heading, safe
+from goldleaf.reports.terminal.sheets import print_sheet
+
+
+def print_report(report: Report) -> None:
+    print_sheet(ranks_sheet(report.leaderboard), {2: "bold"})
+    if report.protocols:
+        print_heading("Acceptance")
+    for name, protocol in report.protocols.items():
+        console.print(safe(f"{name}: {protocol.conclusion}"))
+    print_index(report)
+    console.print(safe(report.disclosure, "dim" if report.summary_only else "yellow"), soft_wrap=True)
+
+
+def print_index(report: Report) -> None:
+    print_heading("Report", "open it in a browser")
+    console.print(safe(report.index), soft_wrap=True)
