@@ -109,17 +109,17 @@ def test_sigterm_leaves_long_jobs_to_be_polled_and_the_run_is_locked_until_then(
     assert len(acme.jobs()) == 3
 
 
-def test_ctrl_c_ends_a_command_at_once_and_blames_it_for_nothing(acme):
-    program = f"command=sh -c 'echo $$ > {acme.books}/pid; exec sleep 60'"
+@pytest.mark.parametrize(("how", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
+def test_a_command_ends_with_its_run_and_is_blamed_for_nothing(acme, how, code):
+    program = f"command=sh -c 'sleep 0.2; sleep 60 & echo $! > {acme.books}/pid; wait'"
     acme.words = ["run", "command", "-d", acme.data, "--out", acme.out, "--limit", "1", "--set", program]
     with acme.started() as process:
         wait_until(lambda: acme.jobs() and (acme.books / "pid").read_text())
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 130
+        process.send_signal(how)
+        assert process.wait(30) == code
     assert RunFolder(acme.out).record("a").unfinished
-    pid = (acme.books / "pid").read_text().strip()
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
-    assert state.strip()[:1] in ("", "Z")
+    state = ["ps", "-o", "stat=", "-p", (acme.books / "pid").read_text().strip()]
+    wait_until(lambda: subprocess.run(state, capture_output=True).stdout.strip()[:1] in (b"", b"Z"), 10)
 
 
 @pytest.mark.parametrize("kills", [3, pytest.param(20, marks=pytest.mark.slow)])

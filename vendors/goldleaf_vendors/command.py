@@ -15,7 +15,7 @@ from typing import IO, ClassVar
 from goldleaf.datasets.files import MAX_BYTES, dump_json, parse_prediction
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Adapter, Answer, Failure, FailureKind, Reply, Task, option
-from goldleaf.runs.isolation import describe_exit, kill_with_children
+from goldleaf.runs.isolation import describe_exit, guarded, kill_with_children
 from goldleaf.runs.secrecy import Secrets
 
 _PLACEHOLDER = re.compile(r"\{(document|schema)\}")
@@ -101,16 +101,17 @@ class Command(Adapter):
         self._running.add(process)
         deadline = time.monotonic() + timeout
         try:
-            while (left := deadline - time.monotonic()) > 0:
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(min(left, 0.25))
-                if any(os.fstat(file.fileno()).st_size > MAX_BYTES for file in (stdout, stderr)):
-                    raise Failure(FailureKind.MALFORMED, "The program printed more than the limit of 1 GB.")
-                if process.returncode is not None:
-                    return process.returncode
+            with guarded(process):
+                while (left := deadline - time.monotonic()) > 0:
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(min(left, 0.25))
+                    if any(os.fstat(file.fileno()).st_size > MAX_BYTES for file in (stdout, stderr)):
+                        raise Failure(
+                            FailureKind.MALFORMED, "The program printed more than the limit of 1 GB."
+                        )
+                    if process.returncode is not None:
+                        return process.returncode
         finally:
-            kill_with_children(process)
-            process.wait()
             self._running.discard(process)
         said = _last_words(_tail(stderr))
         raise Failure(FailureKind.TIMED_OUT, f"The program was ended after {timeout:g} seconds.{said}")

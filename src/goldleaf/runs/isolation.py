@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from goldleaf.errors import GoldleafError
@@ -22,6 +22,7 @@ Submit = Callable[[Task], Job | Reply]
 
 # Unlike multiprocessing, this does not run the caller's script again, and so needs no `__main__` guard.
 _START = "import sys; sys.path[:] = sys.argv[1:]; from goldleaf.runs.isolation import serve; serve()"
+_GUARD = "import os, sys; sys.stdin.read(); os.killpg(int(sys.argv[1]), 9)"
 
 
 def kill_with_children(process: subprocess.Popen[bytes]) -> None:
@@ -32,6 +33,28 @@ def kill_with_children(process: subprocess.Popen[bytes]) -> None:
                 process.kill()
             else:
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+@contextmanager
+def guarded(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """End a process and its children when the block ends, or when this process does, even by SIGKILL.
+
+    No handler runs on SIGKILL, so a third process waits for our end of a pipe to close.
+    """
+    with ExitStack() as stack:
+        stack.callback(process.wait)
+        stack.callback(kill_with_children, process)
+        if sys.platform != "win32":
+            guard = subprocess.Popen(
+                [sys.executable, "-I", "-S", "-c", _GUARD, str(process.pid)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            stack.enter_context(guard)
+            stack.callback(guard.kill)
+        yield
 
 
 def describe_exit(code: int) -> str:
