@@ -148,12 +148,22 @@ def test_a_run_opens_after_it_or_its_data_set_has_moved(run, data, out, tmp_path
     assert goldleaf.grade(tmp_path / "both/run").accuracy == 1
 
     shutil.move(tmp_path / "both/run", tmp_path / "alone")
-    with pytest.raises(GoldleafError, match="--dataset"):
-        goldleaf.grade(tmp_path / "alone")
+    for use in (goldleaf.grade, lambda moved: run(dataset=None, out=moved)):
+        with pytest.raises(GoldleafError, match=r"run on .*data, which is no longer there\. Pass --dataset"):
+            use(tmp_path / "alone")
     assert run(dataset=tmp_path / "both/data", out=tmp_path / "alone").accuracy == 1
     shutil.move(tmp_path / "alone", tmp_path / "both/data-free")
     assert goldleaf.grade(tmp_path / "both/data-free").accuracy == 1
     assert script.count("submit").total() == 3
+
+
+def test_a_run_that_is_copied_with_its_data_set_uses_the_copy(run, data, out, tmp_path):
+    run()
+    for folder in (data, out):
+        shutil.copytree(folder, tmp_path / "copy" / folder.name)
+    (tmp_path / "copy/data/gold/a.json").write_text('{"name": "corrected"}')
+    assert goldleaf.grade(tmp_path / "copy/run").accuracy == pytest.approx(2 / 3)
+    assert goldleaf.grade(out).accuracy == 1
 
 
 def test_a_newer_format_is_refused(run, out):

@@ -19,6 +19,7 @@ from goldleaf.datasets.names import refuse_all, some
 from goldleaf.datasets.sources import File
 from goldleaf.datasets.workers import Progress, map_work
 from goldleaf.errors import GoldleafError
+from goldleaf.runs.folder import RunFolder
 from goldleaf.runs.systems import System, open_system, unfinished_warnings
 from goldleaf.scoring.rules import Rules
 
@@ -199,6 +200,8 @@ def _unasked_warning(by_document: Sequence[Sequence[str]]) -> list[str]:
 def _their_dataset(systems: Sequence[System]) -> str:
     sources = sorted({system.dataset for system in systems if system.dataset})
     if not sources:
+        if run := next((system.path for system in systems if system.vendor), None):
+            raise GoldleafError(RunFolder(run).why_no_dataset())
         names = some(system.path or system.name for system in systems)
         raise GoldleafError(f"Nothing in {names} says which data set was answered. Name it with --dataset.")
     if len(sources) > 1:

@@ -99,11 +99,27 @@ class RunFolder:
             raise GoldleafError(f"{file} is damaged ({error!r}). Restore it from a copy.") from None
 
     def dataset_source(self, manifest: Manifest) -> str | None:
-        """Where the run's data set is now. None if it was in memory, or is nowhere to be found."""
+        """Where the run's data set is now. None if it was in memory, or is nowhere to be found.
+
+        The relative path comes first, so that a copy of a project is graded on its own gold.
+        """
         if manifest.dataset_relative is None:
             return manifest.dataset or None
-        places = (Path(manifest.dataset), self.path / manifest.dataset_relative)
+        places = (self.path / manifest.dataset_relative, Path(manifest.dataset))
         return next((str(place.resolve()) for place in places if place.exists()), None)
+
+    def why_no_dataset(self) -> str:
+        """What to tell a user who named no data set, when the folder leads to none."""
+        manifest = self.manifest()
+        if manifest and manifest.dataset:
+            return (
+                f"{self.path} is a run on {manifest.dataset}, which is no longer there. "
+                "Pass --dataset with its new place."
+            )
+        return (
+            f"Nothing in {self.path} says which data set it is for. Name one with --dataset: a folder, or "
+            "'sample' to try things out."
+        )
 
     def record(self, id: str) -> Record | None:
         file = self.record_file(id)

@@ -48,7 +48,7 @@ def open_dataset(source: Any, out: StrPath, selection: Selection | None) -> Data
         manifest = folder.manifest()
         source = manifest and folder.dataset_source(manifest)
         if not manifest or not source:
-            raise GoldleafError("Name the data set with --dataset: a folder, or 'sample' to try things out.")
+            raise GoldleafError(folder.why_no_dataset())
         selection = selection or manifest.selection
     return load_dataset(source, selection)
 
@@ -161,12 +161,12 @@ def _manifest(
     relative = None
     if Path(dataset.source).is_absolute():
         same_drive = Path(dataset.source).anchor == folder.path.anchor
-        relative = os.path.relpath(dataset.source, folder.path) if same_drive else dataset.source
+        relative = Path(os.path.relpath(dataset.source, folder.path) if same_drive else dataset.source)
     return Manifest(
         vendor.lower() if isinstance(vendor, str) else vendor_name(adapter),
         {name: secrets.hide_in_option(name, value) for name, value in option_values(adapter).items()},
         dataset.source,
-        relative,
+        relative.as_posix() if relative else None,
         dataset.selection,
         goldleaf.__version__,
     )
