@@ -56,6 +56,14 @@ def renumber(labels: Ints) -> tuple[Ints, Ints]:
     return ordered[starts], numbers
 
 
+def find(ordered: Ints, wanted: Ints) -> Ints:
+    """The place of each wanted number among some sorted ones, or -1. Far quicker than `np.isin`."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    places = ordered.searchsorted(wanted)
+    return np.where(ordered.take(places, mode="clip") == wanted, places, -1)
+
+
 def pair_equal(left: NDArray[Any], right: NDArray[Any]) -> tuple[Ints, Ints]:
     """Pair equal labels one to one: the first with the first, the second with the second, and so on."""
     left_order, right_order = left.argsort(kind="stable"), right.argsort(kind="stable")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from goldleaf.scoring.arrays import Ints, Mask
+from goldleaf.scoring.arrays import Ints, Mask, find
 from goldleaf.scoring.cells import Cells
 from goldleaf.scoring.counts import (
     FABRICATED,
@@ -102,8 +102,8 @@ class JudgedTable:
         gold, alone, pred = gold[found[shared]], pred[~shared], pred[shared]
         differs = cells.tokens[gold] != cells.tokens[pred]
         if cells.lenient_leaves:
-            allowed = cells.lenient_cells << 32 | cells.lenient_tokens
-            differs &= ~np.isin(gold << 32 | cells.tokens[pred], allowed)
+            allowed = np.sort(cells.lenient_cells << 32 | cells.lenient_tokens)
+            differs &= find(allowed, gold << 32 | cells.tokens[pred]) < 0
         codes[gold] = differs  # False and True are MATCHED and MISREAD.
         codes[pred], self.mates[gold] = NO_VERDICT, pred
 
@@ -157,5 +157,4 @@ def _look_up(ordered: Ints, wanted: Ints, space: int) -> Ints:
         places: Ints = np.full(space, -1)
         places[ordered] = np.arange(len(ordered))
         return places.take(wanted)
-    found = ordered.searchsorted(wanted)
-    return np.where(np.append(ordered, -1)[found] == wanted, found, -1)
+    return find(ordered, wanted)

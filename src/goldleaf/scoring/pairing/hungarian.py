@@ -18,6 +18,11 @@ from goldleaf.scoring.pairing.weights import Weights
 
 Steps = Callable[[int, int], None]
 """Told how many rows are settled, and how many there are."""
+Check = Callable[[Ints, Ints, Ints], Ints]
+"""For weights that are upper bounds: given the rows and columns of pairs about to be made, and the prices,
+it lowers any weights of those rows that it likes, and returns the rows whose pair fell."""
+Chain = tuple[list[int], int]
+"""Rows and an open column. The last row takes the column, and each row before it the column of the next."""
 
 KEPT_BITS = 1 << 30
 """Rows' wants are kept up to this many bits, and beyond that worked out again on each visit."""
@@ -28,9 +33,9 @@ NARROWING = 8
 class Hungarian:
     """`columns` has each row's column, or -1. It may start from any prices, and pairs that they support."""
 
-    def __init__(self, weights: Weights, progress: Steps | None = None) -> None:
+    def __init__(self, weights: Weights, progress: Steps | None = None, check: Check | None = None) -> None:
         height, width = weights.shape
-        self.weights, self._progress = weights, progress
+        self.weights, self._progress, self._check = weights, progress, check
         self.prices: Ints = np.zeros(width, weights.dtype)
         self.profits: Ints = np.zeros(height, weights.dtype)
         self.columns, self._rows = [-1] * height, [-1] * width
@@ -50,21 +55,26 @@ class Hungarian:
     def solve(self) -> tuple[Ints, Ints]:
         """The rows and the columns of a heaviest pairing."""
         waiting = (np.array(self.columns) < 0).nonzero()[0][::-1]
-        unserved = []
+        unserved: list[int] = []
+        chains: list[Chain] = []
         for rows, block in self.weights.blocks(waiting):
             for row, wants in zip(rows.tolist(), self._appraise(rows, block), strict=True):
                 if offers := wants & self._open:
-                    self._give([row], offers.bit_length() - 1)
+                    column = offers.bit_length() - 1
+                    self._open ^= 1 << column
+                    chains.append(([row], column))
                 elif wants:
                     unserved.append(row)
             if self._progress:
                 self._progress(len(self.columns) - int(rows[-1]) - len(unserved), len(self.columns))
+        unserved += self._follow(chains)
         while unserved:
-            before = len(unserved)
-            unserved, rivals = self._serve(unserved)
-            if len(unserved) == before:
+            chains, unserved, rivals = self._search(unserved)
+            if chains:
+                unserved += self._follow(chains)
+            else:
                 self._raise_prices(rivals)
-                unserved = [row for row in unserved if self.profits[row] > 0]
+            unserved = [row for row in unserved if self.profits[row] > 0]
             if self._progress:
                 self._progress(len(self.columns) - len(unserved), len(self.columns))
         columns = np.array(self.columns, np.int64)
@@ -84,24 +94,14 @@ class Hungarian:
         rows = np.array([row])
         return self._appraise(rows, self.weights.block(rows))[0]
 
-    def _give(self, path: list[int], column: int) -> None:
-        """Give the last row an open column, and each row before it the column of the next."""
-        self._open ^= 1 << column
-        columns, rows = self.columns, self._rows
-        if rows[column] >= 0:
-            columns[rows[column]] = -1
-        for row in reversed(path):
-            rows[column] = row
-            columns[row], column = column, columns[row]
+    def _search(self, unserved: list[int]) -> tuple[list[Chain], list[int], list[int]]:
+        """Look from each row for a chain of swaps that ends at an open column, visiting each column once.
 
-    def _serve(self, unserved: list[int]) -> tuple[list[int], list[int]]:
-        """Search from each row for a chain of swaps that ends at an open column, visiting each column once.
-
-        Returns the rows still unserved, and all the rows that were visited.
+        Returns the chains, the rows that have none, and all the rows that were visited.
         """
         known, holders = self._wants, self._rows
         unvisited = (1 << len(holders)) - 1
-        failed, visited = [], []
+        chains, failed, visited = [], [], []
         for first in unserved:
             path, choices, row = [], [], first
             while True:
@@ -109,7 +109,10 @@ class Hungarian:
                 path.append(row)
                 visited.append(row)
                 if offers := wants & self._open:
-                    self._give(path, offers.bit_length() - 1)
+                    column = offers.bit_length() - 1
+                    self._open ^= 1 << column
+                    unvisited ^= 1 << column
+                    chains.append((path, column))
                     break
                 choices.append(wants)
                 while choices and not (offers := choices[-1] & unvisited):
@@ -120,7 +123,33 @@ class Hungarian:
                 column = offers.bit_length() - 1
                 unvisited ^= 1 << column
                 row = holders[column]
-        return failed, visited
+        return chains, failed, visited
+
+    def _follow(self, chains: list[Chain]) -> list[int]:
+        """Make each chain's swaps, unless one of its pairs fails the check. Returns the rows so left."""
+        columns, rows, refused = self.columns, self._rows, []
+        fallen = self._fallen(chains, self._check) if self._check and chains else None
+        for path, column in chains:
+            if fallen and not fallen.isdisjoint(path):
+                self._open |= 1 << column
+                refused.append(path[0])
+                continue
+            if rows[column] >= 0:
+                columns[rows[column]] = -1
+            for row in reversed(path):
+                rows[column] = row
+                columns[row], column = column, columns[row]
+        return refused
+
+    def _fallen(self, chains: list[Chain], check: Check) -> set[int]:
+        rows = [row for path, _ in chains for row in path]
+        columns = [each for path, last in chains for each in (*map(self.columns.__getitem__, path[1:]), last)]
+        fallen = check(np.array(rows), np.array(columns), self.prices)
+        for row in fallen.tolist():
+            self._wants.pop(row, None)
+        for some, block in self.weights.blocks(fallen):
+            self._appraise(some, block)
+        return set(fallen.tolist())
 
     def _raise_prices(self, rivals: list[int]) -> None:
         """Raise the price of all that these rows hold, just until one of them has a way out."""

@@ -39,34 +39,44 @@ def _solve(bags: Bags, fewer: Ints, more: Ints, weigh: Weigh, progress: Steps | 
         return solve_around_twins(bags, fewer, more, twins, progress)
     scale = Scale.of(bags.values, bags.paths, fewer, more)
     weights = TokenWeights(bags.values, bags.paths, fewer, more, scale).kept()
-
-    def assign() -> tuple[Ints, Ints, Ints]:
-        if in_order:
-            return *pair_in_order(weights), np.zeros(len(more), weights.dtype)
-        solver = Hungarian(weights, progress)
-        return *solver.solve(), solver.prices
-
-    def correct(rows: Ints, columns: Ints) -> Ints:
-        return weights.lower(rows, columns, scale.weigh(*weigh(fewer[rows], more[columns])))
-
-    # Nested rows are weighed by upper bounds. A pairing that is best under those, and whose own
-    # bounds are exact, is best. Each round also weighs more rivals of the pairs that fell short.
-    rivals = 2
+    check = None if bags.exact else _Corrections(weights, lambda r, c: scale.weigh(*weigh(fewer[r], more[c])))
+    if not in_order:
+        return Hungarian(weights, progress, check).solve()
     while True:
-        rows, columns, prices = assign()
-        if bags.exact or not len(short := correct(rows, columns)):
+        rows, columns = pair_in_order(weights)
+        if not check or not len(check(rows, columns, np.zeros(len(more), weights.dtype))):
             return rows, columns
-        doubtful = np.arange(len(fewer)) if rivals > 64 * len(more) else short
-        correct(*_likeliest(weights, doubtful, prices, rivals))
-        rivals *= 4
 
 
-def _likeliest(weights: Weights, rows: Ints, prices: Ints, count: int) -> tuple[Ints, Ints]:
+class _Corrections:
+    """Nested rows are weighed by upper bounds, and exactly only when they are about to pair.
+
+    A pairing that is best under the bounds, and whose own bounds are exact, is best. A row whose pair falls
+    short has its next choices weighed too, and more of them each time, so that it does so only a few times.
+    """
+
+    def __init__(self, weights: Weights, exact: Callable[[Ints, Ints], Ints]) -> None:
+        self._weights, self._exact = weights, exact
+        self._choices = np.ones(weights.shape[0], np.int64)
+
+    def __call__(self, rows: Ints, columns: Ints, prices: Ints) -> Ints:
+        fallen = self._correct(rows, columns)
+        if len(fallen):
+            self._choices[fallen] = counts = np.minimum(4 * self._choices[fallen], len(prices))
+            found = [
+                _likeliest(some, block, prices, count)
+                for count in set(counts.tolist())
+                for some, block in self._weights.blocks(fallen[counts == count])
+            ]
+            self._correct(*map(np.concatenate, zip(*found, strict=True)))
+        return fallen
+
+    def _correct(self, rows: Ints, columns: Ints) -> Ints:
+        return self._weights.lower(rows, columns, self._exact(rows, columns))
+
+
+def _likeliest(rows: Ints, block: Ints, prices: Ints, count: int) -> tuple[Ints, Ints]:
     """The rows and columns of each row's `count` most profitable pairs, less those that weigh nothing."""
-    found = []
-    for some, block in weights.blocks(rows):
-        top = (prices - block).argpartition(min(count, len(prices) - 1), axis=1)[:, :count]
-        lines, ranks = np.take_along_axis(block, top, axis=1).nonzero()
-        found.append((some[lines], top[lines, ranks]))
-    rows, columns = map(np.concatenate, zip(*found, strict=True))
-    return rows, columns
+    top = (prices - block).argpartition(count - 1, axis=1)[:, :count]
+    lines, ranks = np.take_along_axis(block, top, axis=1).nonzero()
+    return rows[lines], top[lines, ranks]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goldleaf.scoring.arrays import NOTHING, Ints, Mask, bounds_of, members, renumber, spans
+from goldleaf.scoring.arrays import NOTHING, Ints, Mask, bounds_of, find, members, renumber, spans
 from goldleaf.scoring.pairing.bags import Bag
 
 KEPT_CELLS = 1 << 23
@@ -157,13 +157,11 @@ class TokenWeights(Weights):
 
     def lower(self, rows: Ints, columns: Ints, weights: Ints) -> Ints:
         pairs = rows << 32 | columns
-        fell = ((weights < self._bounds(rows, columns)) & ~np.isin(pairs, self._lowered)).nonzero()[0]
-        pairs = np.concatenate([self._lowered, pairs[fell]])
-        order = pairs.argsort()
-        self._lowered, self._lowered_to = (
-            pairs[order],
-            np.concatenate([self._lowered_to, weights[fell]])[order],
-        )
+        fell = ((weights < self._bounds(rows, columns)) & (find(self._lowered, pairs) < 0)).nonzero()[0]
+        fell = fell[pairs[fell].argsort()]
+        at = self._lowered.searchsorted(pairs[fell])
+        self._lowered = np.insert(self._lowered, at, pairs[fell])
+        self._lowered_to = np.insert(self._lowered_to, at, weights[fell])
         return rows[fell]
 
     def kept(self) -> Weights:
