@@ -32,7 +32,7 @@ def notes(protocol: Protocol) -> list[str]:
     found = []
     if any(each.interval for each in measures):
         found.append(
-            f"Intervals are at {CONFIDENCE:.0%}, or at the required level, where all of one must conform."
+            f"Intervals are at {CONFIDENCE:.0%}, or at a required confidence: then both ends must conform."
         )
     if any(each.small_sample for each in measures):
         found.append(f"* A small sample: gold has fewer than {SMALL_SAMPLE} examples of the class.")

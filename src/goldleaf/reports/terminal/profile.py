@@ -9,7 +9,7 @@ from goldleaf.reports.terminal.score import print_headline
 from goldleaf.reports.terminal.sheets import print_sheet
 from goldleaf.reports.text import UNDEFINED, counted, percent, span
 
-_CURVE_POINTS = 10
+_CURVE_POINTS, _SURELY_LABELS = 10, 50
 _LONGEST_LABEL, _LONGEST_HEADER = 40, 14
 
 
@@ -18,7 +18,7 @@ def print_profile(profile: Profile, confidence: float, review_precision: float, 
     _print_figures(profile, confidence, level)
     classes = profile.classes
     # Where gold seldom repeats a value, a matrix would show next to nothing.
-    if len(classes) > top and 2 * classes.in_gold > profile.refusals.places:
+    if len(classes) > max(top, _SURELY_LABELS) and 2 * classes.in_gold > profile.refusals.places:
         console.print()
         print_note(f"With {len(classes):,} different values, this is no label. --json gives its classes.")
     elif classes:
