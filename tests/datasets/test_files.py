@@ -53,6 +53,8 @@ def test_json_stopped_at_any_byte_is_called_cut_off():
         ("I cannot read this.", "is not JSON: Expecting value at line 1, column 1"),
         ('{"a": 1,\n "b" 2}', "is not JSON: .* at line 2"),
         ("{'a': 1}", "is not JSON"),
+        ('{"a": [1, 2,\n]}', "trailing comma"),
+        ('// exported\n{"a": 1}', "it has a comment at line 1"),
         ('{"a": 1}\n{"a": 2}', "more follows the first value"),
         ('{"a": "Zürich"}'.encode("cp1252"), "Save it as UTF-8"),
         ("[" * 100_000 + "]" * 100_000, "more than 200 levels"),
@@ -61,7 +63,7 @@ def test_json_stopped_at_any_byte_is_called_cut_off():
         ('```json\n{"a": 1}\n```\nor\n```json\n{"a": 2}\n```', "holds 2 code fences"),
         ('{"code": "```json 1 ```", "b": "', "file is cut off"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_bad_prediction_names_its_cause(tmp_path, data, cause):
     with pytest.raises(PredictionError, match=cause):

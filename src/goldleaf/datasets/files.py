@@ -7,25 +7,25 @@ import re
 import sys
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import orjson
 
 from goldleaf.errors import GoldleafError, PredictionError
+from goldleaf.scoring.fences import fenced_answers
 from goldleaf.scoring.limits import too_deep
 from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.schema import check_schema, unwrap_schema
 
 MAX_BYTES = 10**9
+DRAFTS = f".{'[0-9a-f]' * 32}.tmp"
+"""The pattern of the files that `drafting` leaves behind if its process is killed."""
 
 StrPath = str | os.PathLike[str]
 
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
-_FENCE = re.compile(r"```+[ \t]*([A-Za-z][\w+-]*)?")
-# A stretch of a fence's body. It is bounded, because `re` keeps some memory for each repeat of a group.
-_STRETCH = re.compile(r"""(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[^"`]+|`(?!``)){1,1000}""")
 # What is left unread when a file stops inside a number, a literal or an escape.
 _STUMP = re.compile(r"(?:-|\.|[eE][+-]?|tr?u?|fa?l?s?|nu?l?|\\?u[0-9a-fA-F]{0,4})?\s*")
 
@@ -72,6 +72,10 @@ def _syntax_fault(error: json.JSONDecodeError) -> str:
         return f"is cut off: its JSON stops unfinished after {len(error.doc):,} characters."
     found = error.doc[error.pos : error.pos + 30]
     cause = "more follows the first value" if error.msg == "Extra data" else error.msg.removesuffix(" at")
+    if found.startswith(("//", "/*", "#")):
+        cause = "it has a comment"
+    elif found.startswith(("}", "]")) and error.doc[: error.pos].rstrip().endswith(","):
+        cause = "it has a trailing comma before the bracket"
     return f"is not JSON: {cause} at line {error.lineno}, column {error.colno} ({found!r})."
 
 
@@ -102,19 +106,6 @@ def read_json(path: StrPath) -> Any:
     return parse_json(read_bytes(path), path)
 
 
-def _fences(text: str) -> Iterator[tuple[str, str]]:
-    """Each code fence's language and body. It ends at backticks outside a JSON string, or with the text."""
-    opening = _FENCE.search(text)
-    while opening:
-        end = opening.end()
-        while stretch := _STRETCH.match(text, end):
-            end = stretch.end()
-        yield opening[1] or "", text[opening.end() : end]
-        while text.startswith("`", end):
-            end += 1
-        opening = _FENCE.search(text, end)
-
-
 def parse_prediction(data: bytes | str, name: object) -> tuple[Any, tuple[str, ...]]:
     """A prediction's value and notes. It may sit in one code fence, with prose around it."""
     try:
@@ -124,11 +115,7 @@ def parse_prediction(data: bytes | str, name: object) -> tuple[Any, tuple[str, .
             text = data if isinstance(data, str) else _decode(data)
         except UnicodeDecodeError:
             raise error from None
-        # Backticks inside a cut-off value's strings are no fence.
-        fences = [] if text.lstrip().startswith("{") else list(_fences(text))
-        bodies = {body.strip() for language, body in fences if language.lower().startswith("json")}
-        bodies = bodies or {body.strip() for _, body in fences}
-        if not bodies:
+        if not (bodies := fenced_answers(text)):
             raise
     if len(bodies) > 1:
         raise GoldleafError(f"{name} holds {len(bodies)} code fences. Keep only the one with the answer.")
@@ -215,13 +202,20 @@ def dump_json(value: Any, indent: int | None = None) -> str:
         return json.dumps(_finite(value), indent=indent)
 
 
-def write_atomic(path: StrPath, data: bytes) -> None:
-    """Write a file, and any missing folder, so that a reader finds it whole or not at all."""
-    target = Path(path)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{os.urandom(12).hex()}.tmp")
+@contextmanager
+def drafting(path: Path) -> Iterator[BinaryIO]:
+    """A file to write in pieces. It appears at `path` when the block ends, and not at all if it fails."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.urandom(16).hex()}.tmp")
     try:
-        draft.write_bytes(data)
-        draft.replace(target)
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_atomic(path: StrPath, data: bytes) -> None:
+    """Write a file, and any missing folder, so that a reader finds it whole or not at all."""
+    with drafting(Path(path)) as file:
+        file.write(data)

@@ -3,12 +3,16 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-METADATA = frozenset(
+_OMNI_ENVELOPE = frozenset(
     {"citations", "citation", "confidence", "score", "reasoning", "evidence", "provenance", "source"}
     | {"sources", "page", "pages", "bbox", "span", "spans", "offset", "offsets", "extraction_status"}
-    | {"status", "meta"}
+    | {"status", "meta", "value"}
 )
-_ENVELOPE = METADATA | {"value"}
+_ENVELOPE = _OMNI_ENVELOPE.union(
+    ("confidence_score", "page_number", "bounding_box", "boundingBox", "polygon", "references"),
+    ("reason", "explanation", "quote", "source_text", "metadata"),
+)
+_CONFIDENCES = ("confidence", "confidence_score", "score")
 _OMNI_SIDECARS = ("_citations", "_meta")
 _SIDECARS = (*_OMNI_SIDECARS, "_score", "_confidence")
 
@@ -19,7 +23,7 @@ def is_envelope(item: dict[str, Any], taken: Collection[str]) -> bool:
 
 
 def is_omni_envelope(item: dict[str, Any]) -> bool:
-    return len(item) > 1 and is_envelope(item, ())
+    return len(item) > 1 and "value" in item and _OMNI_ENVELOPE.issuperset(item)
 
 
 def hides_no_object(document: Any) -> bool:
@@ -44,7 +48,7 @@ def read_evidence(metadata: Any) -> dict[str, Any]:
         level = [item for node in level for item in (node if isinstance(node, list) else [node])]
         entries = [entry for node in level if isinstance(node, dict) for entry in node.items()]
         for name, value in sorted(entries, key=lambda entry: entry[0] == "score"):
-            if name in ("confidence", "score") and type(value) in (int, float) and 0 <= value <= 1:
+            if name in _CONFIDENCES and type(value) in (int, float) and 0 <= value <= 1:
                 evidence.setdefault("confidence", float(value))
             elif name in ("page", "pages", "page_number"):
                 page = value[0] if isinstance(value, list) and value else value

@@ -70,7 +70,8 @@ class Score:
         for sheet in self.sheets:
             for path, more in sheet.evidence():
                 found.setdefault(path, {}).update(more)
-        return {**found, **self._given_evidence}
+        given = self._given_evidence
+        return {**found, **given} | {path: {**found[path], **given[path]} for path in found.keys() & given}
 
     @cached_property
     def columns(self) -> list[Column]:

@@ -65,7 +65,10 @@ class Rules:
             return _PLAIN[rules]
         if isinstance(rules, Mapping):
             return Rules.from_dict(rules)
-        raise GoldleafError(f"There is no rule set {rules!r}. Use 'standard' or 'omni'.")
+        raise GoldleafError(
+            f"There is no rule set {rules!r}. Use 'standard' or 'omni', or read a rules file "
+            "with goldleaf.datasets.files.load_rules(path)."
+        )
 
     @staticmethod
     def from_dict(content: Mapping[str, Any]) -> "Rules":
@@ -77,7 +80,15 @@ class Rules:
             raise GoldleafError('fields must be a table of patterns, such as [fields."items[*].price"].')
         general = {name: value for name, value in content.items() if name not in ("base", "fields")}
         patterns = [(_EVERY_FIELD, _read_settings(general, "at the top", ("base", "fields")))]
+        if general.get("ignore"):
+            raise GoldleafError(
+                'ignore at the top would leave nothing to score. Put it under [fields."name"].'
+            )
         for pattern, settings in fields.items():
+            if not isinstance(pattern, str) or not pattern:
+                raise GoldleafError(
+                    f"{pattern!r} is no pattern. Write one like rows[*].total, or $ for the root."
+                )
             if any(isinstance(step, int) for step in parse_path(pattern)):
                 raise GoldleafError(f"The pattern {pattern!r} has an index. Write [*] for every item.")
             patterns.append((pattern, _read_settings(settings, f"for {pattern!r}")))

@@ -7,11 +7,12 @@ from typing import Any
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.limits import MAX_DEPTH, too_deep
 from goldleaf.scoring.paths import Step, format_path
-from goldleaf.scoring.places import UNIONS, GoldPlace, Place, resolve, subschemas
+from goldleaf.scoring.places import HOLDERS, UNIONS, GoldPlace, Place, resolve, subschemas
 
 __all__ = ["Place", "check_schema", "infer_schema", "schema_fields", "unwrap_schema", "value_fields"]
 
 _WRAPPERS = ("schema", "json_schema", "schema_definition", "data_schema", "response_format")
+_WRAPPERS_OF_TOOLS = ("function", "parameters", "input_schema", "response_schema")
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
 _STRUCTURE = frozenset(
     {"properties", "items", "prefixItems", "patternProperties", "additionalProperties", "$ref", *UNIONS}
@@ -24,6 +25,8 @@ def unwrap_schema(schema: Any) -> tuple[Any, list[str]]:
     """The JSON Schema inside any wrappers, or of a pydantic model class, and a note for each wrapper."""
     if hasattr(schema, "model_json_schema"):
         return schema.model_json_schema(), []
+    if hasattr(schema, "json_schema"):  # pydantic's TypeAdapter
+        return schema.json_schema(), []
     notes = []
     while True:
         if isinstance(schema, str):
@@ -36,6 +39,7 @@ def unwrap_schema(schema: Any) -> tuple[Any, list[str]]:
         if not isinstance(schema, dict) or not _STRUCTURE.isdisjoint(schema) or schema.get("type") in _TYPES:
             return schema, notes
         names = [name for name in _WRAPPERS if isinstance(schema.get(name), dict | str)]
+        names = names or [name for name in _WRAPPERS_OF_TOOLS if isinstance(schema.get(name), dict)]
         if not names:
             return schema, notes
         if any(schema[name] != schema[names[0]] for name in names):
@@ -50,7 +54,7 @@ def check_schema(schema: Any) -> list[dict[str, Any]]:
         return []
     if not isinstance(schema, dict):
         raise GoldleafError(f"A schema must be a JSON object, but this is of type {type(schema).__name__}.")
-    if schema and _STRUCTURE.isdisjoint(schema) and _OTHER_KEYWORDS.isdisjoint(schema):
+    if schema and _STRUCTURE.isdisjoint(schema) and _is_something_else(schema):
         raise GoldleafError(
             f"This is not a JSON Schema: its keys are {', '.join(map(repr, list(schema)[:5]))}. "
             'Put the fields under {"type": "object", "properties": ...}.'
@@ -65,6 +69,17 @@ def check_schema(schema: Any) -> list[dict[str, Any]]:
                 parts += (more := subschemas(target))
                 seen.update(map(id, more))
     return parts
+
+
+def _is_something_else(schema: dict[str, Any]) -> bool:
+    """Whether an object has no keyword, or is bare fields of which one is named like a keyword."""
+    if _OTHER_KEYWORDS.isdisjoint(schema):
+        return True
+    return not isinstance(schema.get("type"), str | list) and any(
+        isinstance(member, dict) and ("type" in member or "properties" in member)
+        for name, member in schema.items()
+        if name not in HOLDERS and name not in ("const", "default")
+    )
 
 
 def infer_schema(gold: Any) -> dict[str, Any]:

@@ -1,19 +1,19 @@
 """Finding the prediction inside whatever a system wrapped it in."""
 
 import json
-import re
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 from goldleaf.errors import PredictionError
 from goldleaf.scoring.asides import is_envelope
+from goldleaf.scoring.fences import fenced_answers
 from goldleaf.scoring.limits import too_deep
 from goldleaf.scoring.places import GoldPlace, Place
 
 _USUAL_KEYS = frozenset({"data", "result", "output", "extraction", "prediction", "extract_result"})
 _ERROR_KEYS = ("error", "__error__")
 _MAX_LAYERS = 5
-_FENCE = re.compile(r"```[\w+-]*")
 
 _Reading = tuple[Any, list[str]]
 """A value, and a note for each layer that it was taken out of."""
@@ -54,15 +54,35 @@ def unwrap_prediction(pred: Any, gold: Any, place: Place, lenient: bool) -> _Rea
     """
     if isinstance(pred, dict) and isinstance(gold, dict) and pred.keys() <= gold.keys():
         return pred, []
+    if isinstance(pred, bytes):
+        pred = pred.decode(json.detect_encoding(pred), "replace")
     shape = _Shape(place, GoldPlace.root(gold))
     if not shape.types & {"object", "array"} or "string" in shape.types:
         return pred, []
     try:
-        return _unwrap(pred, shape, _MAX_LAYERS)
+        value, notes = _unwrap(pred, shape, _MAX_LAYERS)
     except PredictionError as error:
         if lenient and isinstance(pred, dict):
             return pred, [str(error)]
         raise
+    return value, notes + _misfit(value, shape)
+
+
+def _misfit(value: Any, shape: _Shape) -> list[str]:
+    """A note on an answer that no unwrapping could make fit, since its score alone would not say why."""
+    if not value or type(value) not in (dict, list):
+        return []
+    if ("object" if type(value) is dict else "array") not in shape.types:
+        given, asked = ("an object", "a list") if type(value) is dict else ("a list", "an object")
+        return [f"The prediction is {given}, but {asked} was asked for."]
+    if (
+        type(value) is dict
+        and shape.names
+        and not shape.fit(value)
+        and not shape.opens(str(next(iter(value))))
+    ):
+        return [f"None of the prediction's keys was asked for: {', '.join(map(repr, list(value)[:5]))}."]
+    return []
 
 
 def _unwrap(value: Any, shape: _Shape, layers: int) -> _Reading:
@@ -80,18 +100,26 @@ def _unwrap(value: Any, shape: _Shape, layers: int) -> _Reading:
 
 
 def _from_text(text: str) -> _Reading:
-    start, end = _FENCE.search(text), text.rfind("```")
-    attempts = [(text, "a JSON string")]
-    if start and end >= start.end():
-        attempts.append((text[start.end() : end], "a code fence"))
-    for attempt, where in attempts:
-        try:
-            return json.loads(attempt), [f"The prediction was read from {where}."]
-        except RecursionError:
-            raise PredictionError(too_deep("The prediction")) from None
-        except ValueError:
-            continue
+    text = text.removeprefix("\ufeff")
+    with suppress(json.JSONDecodeError):
+        return _loads(text), ["The prediction was read from a JSON string."]
+    bodies = fenced_answers(text)
+    if len(bodies) > 1:
+        raise PredictionError(f"The prediction holds {len(bodies)} code fences. Keep only the answer's.")
+    with suppress(json.JSONDecodeError):
+        return _loads("".join(bodies)), ["The prediction was read from a code fence."]
     raise PredictionError(f"The prediction is text that holds no whole JSON value: {text[:80]!r}")
+
+
+def _loads(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise PredictionError(too_deep("The prediction")) from None
+    except json.JSONDecodeError:
+        raise
+    except ValueError as error:
+        raise PredictionError(f"The prediction holds an integer that is too long: {error}") from None
 
 
 def _from_list(items: list[Any], shape: _Shape, layers: int) -> _Reading | None:
@@ -130,18 +158,25 @@ def _from_object(item: dict[str, Any], shape: _Shape, layers: int) -> _Reading |
 
 
 def _without_answer(item: dict[str, Any], shape: _Shape, usual: list[str], own: int) -> _Reading | None:
-    """A wrapper with an error in it raises, and one with an empty answer gives that."""
+    """A wrapper with an error or broken JSON in it raises, and one with an empty answer gives that."""
     empty = [name for name in usual if item[name] in (None, {}, [])]
     for name in _ERROR_KEYS:
         if item.get(name) and name not in shape.names and (empty or not own):
             raise PredictionError(f"The prediction is an error report: {str(item[name])[:300]}")
+    for name in [] if own else usual:
+        if _looks_like_json(item[name]) and not shape.opens(name):
+            _from_text(item[name])
     if empty and not own and not shape.opens(empty[0]):
         return item[empty[0]], [f"The prediction was read from under {empty[0]!r}, where it is empty."]
     return None
 
 
+def _looks_like_json(value: Any) -> bool:
+    return isinstance(value, str) and (value.lstrip().startswith(("{", "[")) or "```" in value)
+
+
 def _fit_inside(value: Any, shape: _Shape, layers: int) -> int:
-    if isinstance(value, str) and not value.lstrip().startswith(("{", "[")) and "```" not in value:
+    if isinstance(value, str) and not _looks_like_json(value):
         return 0
     try:
         return shape.fit(value) or shape.fit(_unwrap(value, shape, layers - 1)[0])

@@ -1,0 +1,140 @@
+"""Wrappers around a whole prediction, and envelopes and sidecars around one value."""
+
+import json
+
+import pytest
+
+import goldleaf
+from goldleaf.errors import PredictionError
+
+GOLD = {"payee": "Norvik ```", "total": 9}
+TEXT = json.dumps(GOLD)
+ROWS = [{"a": 1}, {"a": 2}]
+
+
+@pytest.mark.parametrize(
+    ("pred", "where"),
+    [
+        (TEXT, "a JSON string"),
+        ("\ufeff" + TEXT, "a JSON string"),
+        (TEXT.encode("utf-16"), "a JSON string"),
+        (json.dumps(TEXT), "a JSON string"),
+        (f"Sure.\n```json\n{TEXT}\n```\nAnything else?", "a code fence"),
+        (f"```python\nprint(1)\n```\n```json\n{TEXT}", "a code fence"),
+        ([GOLD], "a list of one item"),
+        ({"invoice": GOLD, "took": 3}, "under 'invoice'"),
+        ({"data": GOLD, "total": 1}, "under 'data'"),
+        ({"data": GOLD, "confidence": {"payee": 0.9, "total": 0.8}}, "under 'data'"),
+        ({"value": GOLD, "confidence": 0.3}, "under 'value'"),
+        ({"choices": [{"message": {"content": TEXT}}]}, "under 'choices'"),
+    ],
+    ids=range(12),
+)
+def test_a_wrapper_with_one_reading_comes_off(pred, where):
+    score = goldleaf.score(pred, GOLD)
+    assert (score.accuracy, score.prediction) == (1, GOLD)
+    assert score.notes[0] == f"The prediction was read from {where}."
+
+
+@pytest.mark.parametrize("pred", [{"rows": ROWS, "count": 2}, {"data": {"items": ROWS}}, [ROWS]])
+def test_a_root_array_is_found_too(pred):
+    assert goldleaf.score(pred, ROWS).accuracy == 1
+
+
+@pytest.mark.parametrize(
+    ("pred", "cause"),
+    [
+        ("I cannot read this.", "holds no whole JSON value"),
+        (TEXT[:-3], "holds no whole JSON value"),
+        ({"data": TEXT[:-3]}, "holds no whole JSON value"),
+        ('```\n{"total": 1}\n```\n```\n{"total": 2}\n```', "2 code fences"),
+        ([GOLD, GOLD], "a list of 2 answers"),
+        ({"draft": {"total": 8}, "final": GOLD}, "each of 'draft', 'final'"),
+        ({"error": "quota"}, "error report: quota"),
+        ({"data": None, "error": "quota"}, "error report: quota"),
+        ("[" * 100_000, "200 levels"),
+        ("9" * 5000, "integer that is too long"),
+    ],
+    ids=range(10),
+)
+def test_otherwise_the_cause_is_named(pred, cause):
+    with pytest.raises(PredictionError, match=cause):
+        goldleaf.score(pred, GOLD)
+
+
+@pytest.mark.parametrize(
+    ("pred", "gold", "note"),
+    [
+        (ROWS, {"rows": ROWS}, "is a list, but an object was asked for"),
+        ({"a": 1}, ROWS, "is an object, but a list was asked for"),
+        ({"Payee": "Norvik"}, GOLD, "None of the prediction's keys was asked for: 'Payee'"),
+        ({"data": {}}, GOLD, "where it is empty"),
+    ],
+)
+def test_an_answer_that_does_not_fit_is_scored_with_a_note(pred, gold, note):
+    score = goldleaf.score(pred, gold)
+    assert score.accuracy == 0 and note in score.notes[0]
+
+
+def test_omni_scores_any_object_as_the_reference_does():
+    score = goldleaf.score({"error": "quota"}, GOLD, rules="omni")
+    assert (score.unfound, score.invented_field) == (2, 1) and "quota" in score.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("pred", "gold", "schema"),
+    [
+        ({"data": GOLD}, {"data": GOLD}, None),
+        ({"data": GOLD}, GOLD, {"properties": {"data": {}, "payee": {}, "total": {}}}),
+        ({"total": 9, "extra": GOLD}, GOLD, None),
+        ({"error": "none"}, {"error": None}, None),
+        (ROWS[:1], ROWS, None),
+        (TEXT, "some text", None),
+    ],
+)
+def test_what_was_asked_for_is_no_wrapper(pred, gold, schema):
+    score = goldleaf.score(pred, gold, schema)
+    assert (score.prediction, score.notes) == (pred, [])
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"total": {"value": 9, "confidence": 0.9, "citations": [{"page": 3}]}},
+        {"total": {"value": 9, "confidence_score": 0.9, "page_number": 3, "bounding_box": [0, 0, 1, 1]}},
+        {"total": 9, "total_confidence": 0.9, "total_citations": [{"page": 3, "text": "9"}]},
+        {"total": 9, "total_meta": {"score": 0.9, "pages": [3, 4]}},
+    ],
+)
+def test_envelopes_and_sidecars_are_free_and_their_evidence_is_kept(row):
+    for pred, gold in ((row, {"total": 9}), ({"rows": [{}, row]}, {"rows": [{"total": 9}]})):
+        (verdict,) = goldleaf.score(pred, gold).verdicts
+        assert (verdict.verdict, verdict.pred, verdict.confidence, verdict.page) == ("matched", 9, 0.9, 3)
+
+
+def test_given_evidence_adds_to_the_predictions_own():
+    pred = {"total": {"value": 9, "confidence": 0.9, "page": 1}}
+    score = goldleaf.score(pred, {"total": 9}, evidence={"total": {"page": 2}})
+    assert score.verdicts[0].evidence == {"confidence": 0.9, "page": 2}
+
+
+@pytest.mark.parametrize(
+    ("pred", "gold", "standard", "omni"),
+    [
+        ({"r": {"value": 5, "status": "FAIL"}}, {"r": {"value": 5, "status": "PASS"}}, (1, 2), (1, 1)),
+        ({"a": 1, "a_citations": ["x"]}, {"a": 1, "a_citations": ["x"]}, (2, 2), (1, 2)),
+        ({"a": 1, "a_score": 4}, {"a": 1}, (1, 1), (1, 2)),
+        ({"a": 1, "credit_score": 4}, {"a": 1}, (1, 2), (1, 2)),
+        ({"a": {"value": 1, "unit": "kg"}}, {"a": 1}, (0, 3), (0, 3)),
+    ],
+)
+def test_a_real_field_is_never_set_aside_under_standard(pred, gold, standard, omni):
+    scores = [goldleaf.score(pred, gold, rules=rules) for rules in ("standard", "omni")]
+    assert [(score.matched, score.total) for score in scores] == [standard, omni]
+
+
+def test_a_name_that_the_schema_declares_is_no_sidecar():
+    assert (
+        goldleaf.score({"a": 1, "a_score": 4}, {"a": 1}, {"properties": {"a": {}, "a_score": {}}}).fabricated
+        == 1
+    )
