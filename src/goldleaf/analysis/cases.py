@@ -109,6 +109,7 @@ class Examiner:
                 billed_pages = billed_pages or attempt.prediction.usage.get("pages")
                 if self.inspect:  # Otherwise, memory holds one system's verdicts at a time.
                     case.attempts.append(attempt)
+                del attempt
         except GoldleafError as error:
             return [f"{document.gold_source}: {error}"]
         paged = self.count_pages or any(outcome.cost is not None for outcome in outcomes)

@@ -1,5 +1,6 @@
 """The ranked distortions as tables, and the Markdown, LaTeX and CSV that publish them."""
 
+import math
 from collections.abc import Sequence
 
 from goldleaf.analysis.robustness import Drop, Robustness
@@ -16,9 +17,16 @@ _FIELDS_A_KIND = 2
 def note(result: Robustness) -> str:
     controlled = any(each.against_control for each in result.variants)
     control = f" {CONTROL} only removes the text layer, so the drop beyond it is the distortion's own."
+    # The least p of n documents is 2 / 2**n, and the correction multiplies it by the number of kinds.
+    needed = math.floor(math.log2(2 * len(result.variants) / SIGNIFICANCE)) + 1
+    few = (
+        f" With these kinds, that takes at least {needed} documents."
+        if result.grade.documents < needed
+        else ""
+    )
     return (
         "A drop is in points, paired on the documents that have that kind of copy. * marks a significant one "
-        f"(paired permutation tests, Holm-corrected, p < {SIGNIFICANCE}).{control if controlled else ''}"
+        f"(paired permutation tests, Holm-corrected, p < {SIGNIFICANCE}).{few}{control if controlled else ''}"
     )
 
 
