@@ -109,9 +109,7 @@ def markdown(diff: Diff, most: int | None) -> str:
 
 def _largest(entries: Sequence[Entry], most: int | None) -> tuple[list[Entry], str]:
     """Those that changed most, either way, in their own order; and what to say of the others."""
-    changed = [
-        each for each in entries if each.tally.changed or (isinstance(each, DocumentDiff) and each.difference)
-    ]
+    changed = [each for each in entries if each.tally.changed]
     by_size = sorted(range(len(changed)), key=lambda at: -abs(changed[at].difference))
     shown = [changed[at] for at in sorted(by_size[:most])]
     return shown, f"; the {len(shown):,} largest of {len(changed):,} changes" if len(shown) < len(

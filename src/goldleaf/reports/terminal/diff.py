@@ -39,7 +39,9 @@ def print_diff(diff: Diff, most: int | None) -> None:
         _print_values(diff, kind, most)
     console.print()
     if most is not None and (diff.tally.still_wrong or max(diff.tally) > most):
-        print_note("Narrow with --field PATH, or see more with --max-rows N or --all.")
+        print_note(
+            f"{'See' if diff.field else 'Narrow with --field PATH, or see'} more with --max-rows N or --all."
+        )
     print_note(f"Signature: {diff.new.signature}")
 
 
