@@ -19,7 +19,7 @@ from goldleaf.datasets.workers import Progress, map_work
 from goldleaf.errors import GoldleafError
 from goldleaf.reports.commands import command_line
 from goldleaf.reports.settings import MAX_PAGES
-from goldleaf.reports.site.findings import MOST_VALUES, Collector
+from goldleaf.reports.site.findings import Collector, values_a_document
 from goldleaf.reports.site.folder import site_draft
 from goldleaf.reports.site.inspecting import Inspector
 from goldleaf.reports.site.names import FOLDERS
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     import pyarrow
 
 _SECONDS_A_PAGE = 0.1
-_LEAST_VALUES = 3
 
 
 @dataclass(frozen=True, repr=False)
@@ -123,7 +122,7 @@ def report(
     with site_draft(folder) as draft:
         inspector = Inspector(
             *(draft, summary_only, max_pages, collector.pairs),
-            values_a_pair=max(_LEAST_VALUES, 2 * MOST_VALUES // len(bench.dataset)),
+            values_a_pair=values_a_document(len(bench.dataset)),
             variants=collector.variants,
             gate=gate.inspect if gate else None,
             shorten=shorten,

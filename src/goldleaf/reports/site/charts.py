@@ -124,6 +124,6 @@ def stacked(parts: Iterable[tuple[str, float | None]]) -> Iterator[tuple[str, fl
         start += size / whole
 
 
-def level(value: float, low: float, high: float) -> int:
-    """A heat map's shade, from 0 at `low` to `LEVELS` at `high`."""
-    return LEVELS if high - low < TIE else round(LEVELS * min(max((value - low) / (high - low), 0), 1))
+def level(value: float, most: float) -> int:
+    """A heat map's shade, from 0 to `LEVELS`."""
+    return round(LEVELS * min(value / most, 1))

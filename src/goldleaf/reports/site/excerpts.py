@@ -1,19 +1,21 @@
 """Choosing and spelling the parts of the findings that a view has room for."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from markupsafe import Markup, escape
 
-from goldleaf.analysis.diff import FieldDiff
 from goldleaf.analysis.leaderboard import Leaderboard
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.reports import text
+from goldleaf.reports.diff import Entry
 from goldleaf.reports.differences import differing_spans
 
 MOST_FIELDS, MOST_MATRICES, MOST_CLASSES = 1_000, 20, 12
 _LEAD_IN, _LONGEST_VALUE = 10, 120
+_QUOTED = re.compile(r'("(?:[^"\\]|\\.)*["…])')
 
 
 def hardest_first(board: Leaderboard) -> list[tuple[DocumentGrade, ...]]:
@@ -22,10 +24,9 @@ def hardest_first(board: Leaderboard) -> list[tuple[DocumentGrade, ...]]:
     return sorted(results, key=lambda row: sum(each.accuracy for each in row))
 
 
-def largest_changes(fields: Sequence[FieldDiff]) -> list[FieldDiff]:
-    """The fields that changed most, either way, the greatest fall first."""
-    changed = sorted((each for each in fields if each.tally.changed), key=lambda each: -abs(each.difference))
-    return sorted(changed[:MOST_FIELDS], key=lambda each: each.difference)
+def largest_changes(entries: Iterable[Entry]) -> list[Entry]:
+    """The documents or fields that changed, most first, either way."""
+    return sorted((each for each in entries if each.tally.changed), key=lambda each: -abs(each.difference))
 
 
 def pairs_of(grades: Iterable[Grade], across: str, up: str) -> dict[str, tuple[float, float]]:
@@ -36,6 +37,21 @@ def pairs_of(grades: Iterable[Grade], across: str, up: str) -> dict[str, tuple[f
 
 def lost(points: float) -> str:
     return f"{points:.2f}" if points >= 0.005 else "<0.01"
+
+
+def signed(figures: str) -> str:
+    return figures.replace("-", "−")
+
+
+def breakable(name: str) -> Markup:
+    """A name that may wrap at its joints, for a narrow column."""
+    return Markup("<wbr>").join(re.split("(?<=[_./])", text.printable(name)))
+
+
+def sentence(message: str) -> Markup:
+    """An English sentence. Whatever it quotes keeps its own direction."""
+    parts = enumerate(_QUOTED.split(text.printable(message)))
+    return Markup("").join(Markup("<bdi>{}</bdi>").format(part) if at % 2 else part for at, part in parts)
 
 
 def marked(value: Any, against: Any = None) -> Markup:

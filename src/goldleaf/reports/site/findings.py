@@ -19,7 +19,7 @@ from goldleaf.datasets.names import folded
 from goldleaf.reports.site.inspecting import Inspected
 from goldleaf.reports.site.pages import Picture
 
-MOST_VALUES = 200
+_MOST_VALUES = 200
 """Of each kind of change, in one comparison."""
 _MOST_IN_ALL_PAIRS = 8
 
@@ -53,7 +53,7 @@ class Collector:
         self._rankings = [RankingCollector() for _ in bench.systems]
         self._labels = [LabelCollector() for _ in bench.systems]
         self._fields = [FieldTally() for _ in bench.systems]
-        self._diffs = [_Collector(MOST_VALUES) for _ in self.pairs]
+        self._diffs = [_Collector(_MOST_VALUES) for _ in self.pairs]
 
     def add(self, document: Document, found: Inspected) -> None:
         if self._gate:
@@ -91,6 +91,11 @@ class Collector:
                 if self._tried_copies[at]
             },
         )
+
+
+def values_a_document(documents: int) -> int:
+    """Enough to fill a comparison even if few of the documents changed."""
+    return min(_MOST_VALUES, max(3, 20 * _MOST_VALUES // documents))
 
 
 def _pairs(count: int, first: int) -> list[tuple[int, int]]:

@@ -122,11 +122,17 @@ class Locator:
         return bool(one and other and one.top < other.bottom and other.top < one.bottom)
 
     def _labelled(self, places: list[Place], keys: Sequence[str]) -> Place:
-        """The place nearest to the words of the field's name, or else the first."""
+        """The place nearest to the words of the field's name, or else the highest on its first page."""
         if len(places) == 1 or not keys:
             return places[0]
         labels = self._layer.phrase(_HUMP.sub(" ", keys[-1]))
-        return min(places, key=lambda place: min(_gap(labels, place), _NEAR // 4))
+        nearest = min(places, key=lambda place: _gap(labels, place))
+        if _gap(labels, nearest) < _NEAR // 4:
+            return nearest
+        # The text layer often begins with the footer.
+        page = self._layer.page_of(places[0])
+        early = (place for place in places[:_MOST_TRIED] if self._layer.page_of(place) == page)
+        return min(early, key=lambda place: box.top if (box := self._box(place)) else 1)
 
 
 def _gap(places: list[Place], place: Place) -> int:

@@ -1,6 +1,5 @@
 """Keeping the layout of the author's machine out of a site that may be published."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,10 +26,9 @@ class Shortener:
 
 
 def from_here(path: Path | str) -> str:
-    """A path from the working folder if it lies inside. Of any other, only the last name."""
+    """A path from the working folder or the home folder, if it lies in either."""
     whole = Path(path).expanduser().resolve()
-    return (
-        as_argument(Path(os.path.relpath(whole)))
-        if whole.is_relative_to(Path.cwd().resolve())
-        else whole.name
-    )
+    for start, name in ((Path.cwd(), ""), (Path.home(), "~")):
+        if whole.is_relative_to(start.resolve()):
+            return as_argument(name / whole.relative_to(start.resolve()))
+    return str(whole)

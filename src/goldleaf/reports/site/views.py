@@ -19,7 +19,10 @@ from goldleaf.reports.site.scripts import data_script
 from goldleaf.scoring.counts import VERDICTS
 from goldleaf.scoring.sheets import REASONS
 
-_FILTERS = (text.percent, text.points, text.span, text.points_span, text.p_value, text.counted, text.amount)
+_FILTERS = (
+    *(text.percent, text.points, text.span, text.points_span, text.p_value, text.counted, text.amount),
+    *(excerpts.lost, excerpts.signed, excerpts.breakable, excerpts.sentence),
+)
 
 
 def write_views(
@@ -64,6 +67,7 @@ def _index(findings: Findings) -> dict[str, Any]:
             (each.name, names.view_file("system", each.name), findings.places[each.name]) for each in systems
         ],
         "documents": [names.stem(each.id) for each in systems[0].grade.per_document],
+        "suites": len(systems[0].grade.suites) > 1,
         "verdicts": VERDICTS,
         "reasons": REASONS,
     }
@@ -80,9 +84,7 @@ def _environment(shorten: Shortener) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update({each.__name__: each for each in _FILTERS})
-    environment.filters.update(
-        shorten=shorten, lost=excerpts.lost, figure="{:,}".format, rank=leaderboard.rank_text
-    )
+    environment.filters.update(shorten=shorten, figure="{:,}".format, rank=leaderboard.rank_text)
     environment.globals.update(
         version=goldleaf.__version__,
         charts=charts,

@@ -3,7 +3,7 @@
 "use strict";
 
 (async () => {
-  const { address, count, counted, element, sign, text, words } = goldleaf;
+  const { address, count, counted, element, sentence, sign, text, words } = goldleaf;
   const { MATCHED } = goldleaf.codes;
   const part = (id) => document.getElementById(id);
   const link = (changes, ...children) => Object.assign(element("a", "", ...children), { href: address.with(changes) });
@@ -13,7 +13,7 @@
   const site = (goldleaf.site = await goldleaf.load("values/index.js"));
   const viewer = new goldleaf.Viewer(part("viewer"));
   const grid = new goldleaf.Grid(part("grid"), choose);
-  let [opened, attempt, chosen] = [null, null, null];
+  let [opened, attempt, shown, chosen] = [null, null, null, null];
 
   async function open() {
     const { doc, system } = address.read();
@@ -43,14 +43,14 @@
     part("title").replaceChildren(text(data.id));
     part("back").replaceChildren(text(attempt.system));
     part("back").href = site.systems[opened.attempts.indexOf(attempt)][1];
-    part("suite").replaceChildren(text(data.suite));
+    part("suite").replaceChildren(...(site.suites ? ["/ ", text(data.suite)] : []));
     part("place").textContent = `${count(place + 1)} of ${count(site.documents.length)}`;
     for (const [id, step] of [["earlier", -1], ["later", 1]]) {
       part(id).href = `#${new URLSearchParams({ doc: site.documents.at((place + step) % site.documents.length), system: attempt.system })}`;
     }
     const tally = site.verdicts.map((verdict, code) => counts[code] > 0 && element("li", "", sign(verdict), `${count(counts[code])} ${words(verdict)}`));
     part("counts").replaceChildren(...tally.filter(Boolean));
-    const finding = (className, title, message) => element("li", className, element("strong", "", title), text(message));
+    const finding = (className, title, message) => element("li", className, element("strong", "", title), sentence(message));
     part("findings").replaceChildren(
       ...(error === null ? [] : [finding("failure", "Failed, and scores 0", error)]),
       ...diagnoses.map(([kind, message]) => finding("", kind, message)),
@@ -65,6 +65,8 @@
       const focused = [...parent.children].indexOf(document.activeElement);
       parent.replaceChildren(...links);
       links[focused]?.focus();
+      const [own, all] = [parent.querySelector("[aria-current]") ?? parent, parent].map((each) => each.getBoundingClientRect());
+      parent.scrollLeft += Math.max(0, own.right - all.right) + Math.min(0, own.left - all.left);
     };
     refill(
       part("systems"),
@@ -73,24 +75,23 @@
       ),
     );
     const tab = (table, title, errors, is) => {
-      const kept = !table || (chosen && (chosen.table.name || VALUES) === table);
+      const kept = chosen && (table ? (chosen.table.name || VALUES) === table : chosen.code !== MATCHED);
       const badge = errors > 0 && element("span", "badge", count(errors));
       return current(link({ table, show: "", field: "", ...(kept ? {} : NO_CHOICE) }, title, badge), is);
     };
-    const shown = shownTable();
+    const errors = attempt.tables.reduce((sum, table) => sum + table.errors, 0);
     const byErrors = attempt.tables.toSorted((a, b) => Boolean(a.name) - Boolean(b.name) || b.errors - a.errors);
     refill(part("tabs"), [
-      tab("", "Errors", attempt.tables.reduce((sum, table) => sum + table.errors, 0), !shown),
+      ...(errors ? [tab("", "Errors", errors, !shown)] : []),
       ...byErrors.map((table) => tab(table.name || VALUES, table.name ? text(table.name.replace(/\[\*\]$/, "") || "Rows") : "Values", table.errors, table === shown)),
     ]);
   }
 
-  function shownTable() {
-    const { table } = address.read();
+  /** The table to show, or nothing for the list of all errors. */
+  function wantedTable({ table, show }) {
     const named = attempt.tables.find((each) => (each.name || VALUES) === table);
-    if (named || table === undefined && chosen?.code !== MATCHED && attempt.tables.some((each) => each.errors)) return named;
-    // There are no errors to list, or the chosen value is not among them.
-    return chosen?.table ?? attempt.tables[0];
+    const listable = attempt.tables.some((each) => each.errors) && (show || chosen?.code !== MATCHED);
+    return named ?? (listable ? null : (chosen?.table ?? attempt.tables[0]));
   }
 
   function filter(show) {
@@ -108,7 +109,8 @@
   }
 
   function lay() {
-    const [table, state] = [shownTable(), address.read()];
+    const state = address.read();
+    const table = (shown = wantedTable(state));
     // A short table is easier to read whole, with its errors in their place.
     const whole = table && (!table.errors || table.partners.length <= 12 || chosen?.code === MATCHED || state.q);
     const show = state.show ?? (whole ? "all" : "errors");
@@ -146,7 +148,7 @@
 
   for (const name of ["show", "q"]) {
     part(name).addEventListener("input", ({ target }) => {
-      address.amend({ [name]: target.value });
+      address.amend({ [name]: target.value, table: shown && (shown.name || VALUES) });
       lay();
       grid.select(chosen);
       relink();

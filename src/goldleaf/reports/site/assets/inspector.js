@@ -2,7 +2,7 @@
 "use strict";
 
 {
-  const { address, element, sign, text, typeOf, value, words } = goldleaf;
+  const { address, element, sentence, sign, text, typeOf, value, words } = goldleaf;
 
   function side(title, json, marks, className) {
     const type = json !== undefined && element("span", "type", typeOf(json));
@@ -19,7 +19,7 @@
       const key = attempt.data.error === null ? `${theirs?.verdict} ${theirs?.pred}` : "failed";
       if (!answers.has(key)) answers.set(key, { theirs, failed: key === "failed", links: [] });
       const link = element("a", "", text(attempt.system));
-      link.href = address.with({ system: attempt.system });
+      link.href = address.with({ system: attempt.system, path: cell.path });
       answers.get(key).links.push(link);
     }
     return [...answers.values()].map(({ theirs, failed, links }) => {
@@ -49,8 +49,8 @@
         ...fact(
           "Why",
           cell.respelt && "spelt differently, but equal: ",
-          text(cell.why),
-          moved && element("span", "quiet", " · predicted at ", text(cell.predPath, "path")),
+          sentence(cell.why),
+          moved && element("span", "quiet", " · paired with ", text(cell.predPath, "path")),
           confidence !== null && element("span", "quiet", ` · confidence ${Number(confidence.toFixed(3))}`),
         ),
         ...(rivals.length ? [element("dt", "", "Others"), element("dd", "", element("ul", "others", ...rivals))] : []),

@@ -8,6 +8,12 @@
   const [CHARACTER, ONE_LINE, TWO_LINES] = [7.3, 30, 48];
   const NARROW = 560;
 
+  /** A path loses its start, but never its last index. */
+  function shortened(path, most) {
+    const cut = Math.min(path.length + 1 - most, path.includes("[") ? path.lastIndexOf("[") : Infinity);
+    return cut > 1 ? `…${path.slice(cut)}` : path;
+  }
+
   /** The values that pass, from any tables. With `misreadFirst` those lead; the rest keep the document's order. */
   goldleaf.ValueList = class {
     kind = "list";
@@ -44,10 +50,10 @@
     content(row) {
       const cell = this.cell(row);
       const path = cell.path ?? cell.predPath;
-      const most = Math.floor(this.room * (this.narrow ? 1.4 : 0.92));
+      const most = Math.floor(this.room * (this.narrow ? 1.4 : 1.02));
       return this.#entry(
         cell.verdict,
-        text(path.length > most ? `…${path.slice(1 - most)}` : path, "path"),
+        Object.assign(text(shortened(path, most), "path"), { title: path }),
         element("span", "gold", value(cell.gold, cell.marks[0], this.room)),
         element("span", "pred", value(cell.pred, cell.marks[1], this.room)),
         element("span", "outcome", sign(cell.verdict, cell.respelt), cell.respelt ? "respelt" : words(cell.verdict)),
@@ -89,7 +95,7 @@
         lengths.push(goldleaf.typeOf(json) === "text" ? json.replace(/[\u2e80-\ud7ff\uff00-\uff60]/g, "..").length - 2 : json.length);
       }
       const usual = lengths.sort((a, b) => a - b)[Math.floor(lengths.length * 0.9)];
-      return Math.max(36 + CHARACTER * Math.min(usual, 34), 22 + 6.7 * Math.min(suffix.length, 30));
+      return Math.max(36 + CHARACTER * Math.min(usual, 34), 26 + 7 * Math.min(suffix.length, 30));
     }
 
     fit(width) {

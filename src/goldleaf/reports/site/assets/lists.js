@@ -71,7 +71,7 @@
     const { compare } = new Intl.Collator("en", { numeric: true });
     const keyed = rows.map((row) => {
       const text = row.cells[column].textContent.trim();
-      return [numeric ? parseFloat(text.replace(/[,<]/g, "")) || 0 : text, row];
+      return [numeric ? parseFloat(text.replace(/[,<]/g, "").replace("−", "-")) || 0 : text, row];
     });
     keyed.sort(([a], [b]) => direction * (numeric ? a - b : compare(a, b)));
     return keyed.map(([, row]) => row);

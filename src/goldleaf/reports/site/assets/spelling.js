@@ -19,6 +19,10 @@
   /** A user's text, which keeps its own direction and cannot disturb its neighbours'. */
   goldleaf.text = (text, className) => element("bdi", className, ...visible(text));
 
+  /** An English sentence. Whatever it quotes keeps its own direction. */
+  goldleaf.sentence = (text) =>
+    element("span", "", ...text.split(/("(?:[^"\\]|\\.)*["…])/).flatMap((part, at) => (at % 2 ? goldleaf.text(part) : visible(part))));
+
   goldleaf.plain = (json) => (json[0] !== '"' ? json : json.includes("\\") ? JSON.parse(json) : json.slice(1, -1));
   goldleaf.typeOf = (json) => (json[0] === '"' ? "text" : /^[tf]/.test(json) ? "boolean" : /^[-\d]/.test(json) ? "number" : "empty");
 
@@ -30,10 +34,10 @@
     let at = late ? marks[0][0] - LEAD_IN : 0;
     const limit = room < Infinity ? at + LONGEST_IN_A_CELL : characters.length;
     const stretch = (end) => visible(characters.slice(at, (at = Math.min(end, limit))).join(""));
-    const made = element("bdi", `value ${goldleaf.typeOf(json)}-value`, late && "…");
+    const made = element("bdi", "value", late && "…");
     for (const [start, end] of marks) {
       if (start > limit) break;
-      made.append(...stretch(start), element("mark", start === end ? "gap" : "", ...stretch(end)));
+      if (start < end) made.append(...stretch(start), element("mark", "", ...stretch(end)));
     }
     made.append(...stretch(characters.length));
     return made;
