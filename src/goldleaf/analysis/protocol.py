@@ -201,7 +201,7 @@ class Protocol:
     def facts(self) -> dict[str, str]:
         """What was tested, each under its heading."""
         grade, system = self.grade, self.grade.system
-        suites = ", ".join(f"{name} {each.documents:,}" for name, each in grade.suites.items())
+        suites = ", ".join(f"{name}: {each.documents:,}" for name, each in grade.suites.items())
         facts = {
             "System": _system_text(grade),
             "Options": dump_json(system.options) if system.options else "",
@@ -210,7 +210,7 @@ class Protocol:
             + f", fingerprint {grade.fingerprint}",
             "Documents": f"{grade.documents:,}, of which {grade.failed:,} failed"
             + (f" ({suites})" if len(grade.suites) > 1 else ""),
-            "Variants": ", ".join(f"{kind} {each.documents:,}" for kind, each in grade.variants.items()),
+            "Variants": ", ".join(f"{kind}: {each.documents:,}" for kind, each in grade.variants.items()),
             "Rules": grade.rules.signature,
             "Criteria": f"{self.criteria.source}, fingerprint {self.criteria.fingerprint}",
             "Date": f"{self.date}, by goldleaf {goldleaf.__version__}",
