@@ -2,29 +2,13 @@
 
 import json
 import shutil
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import DEFAULT_SUITE, Document
-from goldleaf.datasets.files import write_atomic
+from goldleaf.datasets.files import drafting, write_atomic
 from goldleaf.datasets.names import DOCUMENTS, as_id, hidden
-
-
-@contextmanager
-def drafting(path: Path) -> Iterator[BinaryIO]:
-    """A file to write in pieces. It appears at `path` when the block ends, and not at all if it fails."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def export_labels(dataset: Dataset, out: Path) -> None:

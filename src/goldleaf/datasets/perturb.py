@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from goldleaf.datasets.contact_sheet import contact_sheet
 from goldleaf.datasets.dataset import Dataset, Selection
-from goldleaf.datasets.export import drafting, export_file, export_labels
-from goldleaf.datasets.files import StrPath, dump_json, read_json, write_atomic
+from goldleaf.datasets.export import export_file, export_labels
+from goldleaf.datasets.files import StrPath, drafting, dump_json, read_json, write_atomic
 from goldleaf.datasets.image_pdf import EncodedPage, ImagePdf
 from goldleaf.datasets.kinds import Distortion, parse_kinds
 from goldleaf.datasets.load import load_dataset

@@ -4,13 +4,12 @@ import base64
 import json
 import os
 import threading
-import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from goldleaf.datasets.files import dump_json, read_json
+from goldleaf.datasets.files import DRAFTS, drafting, dump_json, read_json
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Job, Reply
 from goldleaf.runs.folder import Manifest, RunFolder
@@ -84,25 +83,21 @@ class Store:
 
     def _write(self, path: Path, data: bytes) -> None:
         """Whole or not at all, and on the disk itself before it returns, so that it outlasts a power cut."""
-        draft = self.folder.path / f".{uuid.uuid4().hex}.tmp"
         try:
-            with draft.open("wb") as file:
+            # A run folder that was moved away must not be begun again in its old place.
+            self.folder.path.stat()
+            with ExitStack() as until_in_place, drafting(path) as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            with self._gate:
+                until_in_place.enter_context(self._gate)
                 if self._closed:
                     raise GoldleafError(f"The run at {self.folder.path} is closed.")
-                path.parent.mkdir(exist_ok=True)
-                draft.replace(path)
             _sync_folder(path.parent)
         except OSError as error:
             raise StorageError(
                 f"{path} cannot be written: {error.strerror}. Free some space, or move the run folder."
             ) from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
 
 
 @contextmanager
@@ -124,7 +119,7 @@ def open_store(folder: RunFolder, secrets: Secrets) -> Iterator[Store]:
         ) from None
     store = Store(folder, secrets)
     try:
-        for draft in folder.path.glob(f".{'[0-9a-f]' * 32}.tmp"):
+        for draft in folder.path.rglob(DRAFTS):
             draft.unlink()
         yield store
     finally:
