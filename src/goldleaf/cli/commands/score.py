@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from goldleaf.cli.options import JsonOption, RulesOption
-from goldleaf.cli.output import print_json
+from goldleaf.cli.output import print_json, progress
 from goldleaf.cli.startup import prepare_to_score
 from goldleaf.errors import GoldleafError, PredictionError
 
@@ -31,7 +31,9 @@ def score(
     if rule_set.patterns:
         rule_set.check_patterns([*value_fields(truth), *schema_fields(asked or {})])
     try:
-        result = scorer.score(answer, truth, asked, rule_set)
+        with progress("Pairing rows") as report:
+            watch = (lambda _, done, total: report(done, total)) if report else None
+            result = scorer.score(answer, truth, asked, rule_set, progress=watch)
     except GoldleafError as error:
         raise GoldleafError(f"{pred if isinstance(error, PredictionError) else gold}: {error}") from None
     notes = [*schema_notes, *answer_notes, *result.notes]

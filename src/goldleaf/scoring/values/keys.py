@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,6 @@ from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.date_order import document_order
 from goldleaf.scoring.values.dates import Order
 from goldleaf.scoring.values.interning import Contents, Key, Reading, Values, read_values, spelt_boolean
-from goldleaf.scoring.values.lines import encode
 from goldleaf.scoring.values.near import is_moment, is_near, near_pairs
 from goldleaf.scoring.values.readers import Base, is_blank, make_reader
 from goldleaf.scoring.values.why import why
@@ -22,6 +22,9 @@ from goldleaf.scoring.values.why import why
 __all__ = ["Keys", "Values", "is_blank"]
 
 Ids = NDArray[np.int32]
+
+_NUMBERS = float, int
+_CHECKSUMS = zlib.crc32, zlib.adler32
 
 
 class Keys:
@@ -145,13 +148,21 @@ def _same_objects(first: list[Any], second: list[Any]) -> bool:
     return first is second or (len(first) == len(second) and all(map(operator.is_, first, second)))
 
 
-def _hashes(keys: Sequence[Key]) -> list[int]:
+def _hashes(keys: Sequence[Key]) -> NDArray[np.uint64]:
     """Checksums, because Python's own hash of a string changes from one process to the next."""
-    spelt = (encode(key) if isinstance(key, str) else _number_bytes(key) for key in keys)
-    return [zlib.crc32(data) << 32 | zlib.crc32(data[::-1]) for data in spelt]
-
-
-def _number_bytes(key: float | tuple[str | float, str]) -> bytes:
     # Adding zero makes one number of 5 and 5.0, and of 0.0 and -0.0.
-    value, mark = key if isinstance(key, tuple) else (key, "")
-    return encode((value if isinstance(value, str) else (value + 0.0).hex()) + mark)
+    numbers = np.array([key + 0.0 if isinstance(key, _NUMBERS) else np.nan for key in keys])
+    texts = np.isnan(numbers)
+    spelt = [
+        (key if isinstance(key, str) else _marked(key)).encode("utf-8", "surrogatepass")
+        for key in compress(keys, texts.tolist())
+    ]
+    first, second = (np.fromiter(map(sum_of, spelt), np.uint64, len(spelt)) for sum_of in _CHECKSUMS)
+    hashes = ~numbers.view(np.uint64)  # Inverted, since a hash of 0 is a blank's.
+    hashes[texts] = first << np.uint64(32) | second
+    return hashes
+
+
+def _marked(key: Any) -> str:
+    value, mark = key
+    return f"{value if isinstance(value, str) else value + 0.0}{mark}"
