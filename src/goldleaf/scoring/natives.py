@@ -1,10 +1,9 @@
 """Python's own values, as the JSON that they stand for."""
 
 import enum
+import sys
 from collections.abc import Mapping
 from typing import Any
-
-import numpy as np
 
 SCALARS = frozenset({type(None), bool, int, float, str})
 JSON_TYPES = SCALARS | {dict, list}
@@ -16,7 +15,8 @@ def as_json(value: Any) -> Any:
         return value
     if isinstance(value, enum.Enum):
         return as_json(value.value)
-    if isinstance(value, np.generic | np.ndarray):
+    # Reading a schema must not load numpy, and no value can be numpy's until something has.
+    if (np := sys.modules.get("numpy")) and isinstance(value, np.generic | np.ndarray):
         return as_json(value.tolist() if value.dtype.kind not in "fM" or value.ndim else _shortest(value))
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", by_alias=True)
