@@ -1,0 +1,70 @@
+"""Writing the benchmark's inputs. It runs in a process of its own, whose memory then counts for nobody."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from goldleaf.datasets.files import read_json, write_atomic
+from goldleaf.datasets.load import load_dataset
+from goldleaf.runs.systems import open_system
+from goldleaf.scoring.places import GoldPlace, Place
+from goldleaf.scoring.schema import infer_schema
+from goldleaf.scoring.wrappers import unwrap_prediction
+from speed.shapes import SHAPES, corpus_sizes
+
+_PARTS = ("pred", "gold", "schema")
+
+
+def shape_cases(folder: Path, seed: int, cases: Path) -> None:
+    """`folder` is named SHAPE-SIZE. Unless it exists, it gets pred.json, gold.json and schema.json."""
+    if not folder.exists():
+        shape, size = folder.name.split("-")
+        _write(_make(Random(seed), shape, int(size)), [folder / f"{part}.json" for part in _PARTS])
+    _write_cases([[read_json(folder / f"{part}.json") for part in _PARTS]], cases)
+
+
+def make_corpus(folder: Path, seed: int) -> None:
+    """Unless `folder` exists, it gets dataset/ and predictions/."""
+    if not folder.exists():
+        rng = Random(seed)
+        for number, (shape, size) in enumerate(corpus_sizes(rng)):
+            places = "predictions", "dataset/gold", "dataset/schemas"
+            _write(_make(rng, shape, size), [folder / place / f"{shape}-{number}.json" for place in places])
+
+
+def dataset_cases(dataset: Path, system: Path, cases: Path) -> None:
+    """Each prediction as every scorer can take it: unwrapped, with a schema, and an object at the root."""
+    predictions = open_system(system).predictions
+
+    def each() -> Iterable[list[Any]]:
+        for document in load_dataset(dataset):
+            prediction, gold, schema = (
+                predictions.handle(document.id).load(),
+                document.gold(),
+                document.schema(),
+            )
+            if prediction.error is None:
+                place = GoldPlace.root(gold) if schema is None else Place.root(schema)
+                pred, _ = unwrap_prediction(prediction.value, gold, place, lenient=True)
+                if not isinstance(gold, dict):
+                    pred, gold, schema = {"rows": pred}, {"rows": gold}, None
+                yield [pred, gold, schema or infer_schema(gold)]
+
+    _write_cases(each(), cases)
+
+
+def _make(rng: Random, shape: str, size: int) -> list[Any]:
+    pred, gold = SHAPES[shape](rng, size)
+    return [pred, gold, infer_schema(gold)]
+
+
+def _write(values: list[Any], paths: list[Path]) -> None:
+    for value, path in zip(values, paths, strict=True):
+        write_atomic(path, json.dumps(value).encode())
+
+
+def _write_cases(cases: Iterable[list[Any]], path: Path) -> None:
+    with path.open("w", encoding="ascii") as file:
+        file.writelines(json.dumps(case) + "\n" for case in cases)
