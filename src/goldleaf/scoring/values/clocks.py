@@ -14,12 +14,13 @@ _HALVES_BEFORE = {"午前": "a", "上午": "a", "오전": "a", "午後": "p", "�
 CLOCK_WORDS = (*_ZONES, *_HALVES_BEFORE, "uhr", "uur", "hrs", "hs", "min", "am", "pm", "kl")
 CLOCK_WORDS += (*"apmhuч時时点시分분秒초",)
 _HALF = r"[ap]\.? ?m\b\.?"
-_AFTER_HOUR = "(?: ?: ?|[hu]| h |[時时点시] ?)"
+_AFTER_HOUR = " ?[:hu時时点시] ?"
 _CLOCK = lazy_pattern(
     rf"(?:(?P<before>{'|'.join(_HALVES_BEFORE)}) ?|\bkl\.? ?)?(?<![9:])(?P<hour>99?)"
-    rf"(?={_AFTER_HOUR}99|[時点시]|(?:\.99){{0,2}} ?(?:{_HALF}|uhr|uur)|(?<=9{{8}}t99)99)"
-    rf"(?:(?:{_AFTER_HOUR}|\.)?(?P<minute>99)(?:[分분]|min)?"
-    r"(?:(?: ?: ?|\.|(?<=[分분]) )?(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?[秒초]?)?|[時点시])?(?![9:])"
+    rf"(?={_AFTER_HOUR}99| ?[時点시]|(?:\.99){{0,2}} ?(?:{_HALF}|uhr|uur)|(?<=9{{8}}t99)99)"
+    rf"(?:(?:{_AFTER_HOUR}|\.)?(?P<minute>99)(?: ?[分분]| ?min)?"
+    r"(?:(?: ?: ?|(?<=\.99)\.|(?<=[分분]) )?(?P<second>99)"
+    r"(?:[.,](?P<fraction>9{1,9}))?(?: ?[秒초])?)?| ?[時点시])?(?![9:])"
     rf"(?: ?(?P<half>{_HALF})| ?(?:uhr|uur|hrs|hs|h|ч)\b)?"
     rf"(?: ?\(?(?P<zone>{'|'.join(_ZONES)})\b\)?)?"
     r"(?: ?(?P<sign>[+-])(?P<hours>99|(?<=[a-z].)9)(?::?(?P<minutes>99))?(?![9:]))?"

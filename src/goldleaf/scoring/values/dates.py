@@ -24,7 +24,7 @@ _ERAS = {"昭和": 1925, "平成": 1988, "令和": 2018, "民國": 1911, "民国
 _EAST_ASIAN = lazy_pattern(
     rf" *(?:(?:({'|'.join(_ERAS)}) *((?:9 *){{1,3}})|((?:9 *){{4}}))[年년] *)?"
     r"((?:9 *){1,2})[月월] *(?:((?:9 *){1,2})[日일号] *)?"
-    r"(?:\(.\)|.曜日|星期.|.요일)? *"
+    r"(?:\(.\)|.曜日|星期.|.요일)?[ .]*"
 )
 _FROM = ("from", "von", "van", "du", "dal", "с")
 _UNTIL = ("to", "through", "thru", "until", "till", "bis", "au", "al", "tot", "по")
@@ -246,7 +246,7 @@ def _numeric(template: str, numbers: list[range]) -> DateForm | None:
     if not (found := _NUMERIC().fullmatch(template, start, stop)) or template[:start].endswith("-"):
         return None
     separator = found[1]
-    alone = not template[:start].strip() and not template[stop:].strip()
+    alone = not template[:start].strip() and not template[stop:].strip(" .")
     match [len(number) for number in numbers]:
         case [8] if alone or template[stop:].strip() == "t":
             return _form(numbers[0][:4], numbers[0][4:6], numbers[0][6:])._replace(doubtful=True)

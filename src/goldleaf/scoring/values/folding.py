@@ -1,6 +1,6 @@
 """The first step under `standard`: fold away case, width, invisible characters and styles of punctuation.
 
-Folded text has no ASCII capitals, no whitespace but the space, and only ASCII digits.
+Folded text has no ASCII capitals, no whitespace but single spaces, and only ASCII digits.
 """
 
 import unicodedata
@@ -59,6 +59,8 @@ def fold_lines(texts: Sequence[str]) -> str:
         buffer = buffer.encode().translate(_ASCII_FOLD, _ASCII_CONTROLS).decode()
     else:
         buffer = _fold_unicode(buffer)
+    while "  " in buffer:
+        buffer = buffer.replace("  ", " ")
     buffer = without_list_marker(buffer)
     if '"' in buffer or "'" in buffer:
         # A closing quote after a digit would otherwise pass for feet or inches.

@@ -39,7 +39,7 @@ _DOTTED = lazy_pattern(
 # An IBAN, or a form's number such as CG 00 01. Groups of one width part nothing that could be misjoined.
 _IN_BLOCKS = lazy_pattern(
     r"\n[ (]*+(?:(?:iban[ :]*+)?[a-z]{2}[0-9]{2}(?: [a-z0-9]{4}){2,7} [a-z0-9]{1,4}"
-    r"|[a-z]{2,3}[ .:-]*+[0-9]{2}(?: ++[0-9]{2}){1,3})(?=[ .,;:)]*+$)"
+    r"|[a-z]{2,3}[ .:-]*+[0-9]{2}(?: [0-9]{2}){1,3})(?=[ .,;:)]*+$)"
 )
 _IDENTIFIER = lazy_pattern(rf"({_WHOLE_PART}(?=(?:[ ()-]*+[0-9]){{6}})[0-9]*+(?:[ ()-]++[0-9]++)+)")
 _BETWEEN_DIGITS = lazy_pattern(rf"([{_IGNORED_SET}](?<=[0-9].)[{_IGNORED_SET}]*+)(?=[0-9])")
@@ -95,7 +95,7 @@ def _mark_between_digits(buffer: str) -> str:
     template = outline(buffer, TEMPLATE)
     if "9.9" in template or "9,9" in template or "9 999" in template:
         buffer = with_plain_quantities(buffer)
-    if "9 9" in template or "9  9" in template:
+    if "9 9" in template:
         buffer = _IN_BLOCKS().sub(lambda found: found[0].replace(" ", ""), "\n" + buffer)[1:]
     if "," in template and "9,999" in template:
         buffer = _rewrite(_GROUPED(), _dropped, buffer)
