@@ -11,8 +11,8 @@ ROOT = Path(__file__).parents[3]
 
 
 def test_every_row_of_the_table_of_differences():
-    page = (ROOT / "docs/values.md").read_text(encoding="utf-8")
-    table = page.partition("## Where the two differ")[2]
+    page = (ROOT / "docs/metric.md").read_text(encoding="utf-8")
+    table = page.partition("### In values")[2]
     rows = [line.strip("| ").split(" | ") for line in table.splitlines() if "`" in line and line[0] == "|"][
         1:
     ]
