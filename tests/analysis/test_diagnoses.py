@@ -148,6 +148,13 @@ def test_near_misses_are_found_among_unrelated_items():
         assert [each.message.count(gold[0][:-1]) for each in diagnoses(pred, gold)] == [2]
 
 
+def test_a_stray_row_does_not_split_a_skipped_run():
+    rng = random.Random(0)
+    gold = [row(rng) for _ in range(40)]
+    [found] = diagnoses([*gold[:10], gold[20], *gold[30:]], gold)
+    assert found.message == "19 rows together are unfound, from [10] to [29]."
+
+
 def test_inner_rows_that_go_with_their_outer_row_make_no_finding_of_their_own():
     rng = random.Random(0)
     gold = [{"name": word(rng), "rows": [row(rng) for _ in range(8)]} for _ in range(10)]

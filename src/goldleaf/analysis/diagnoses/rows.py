@@ -12,7 +12,7 @@ from goldleaf.scoring.counts import MATCHED
 
 _BY_CHANCE = 0.001
 _STRAY_COST = 4
-"""A paired row beyond a cut, as a twin or a junk row may be, must be outweighed by this many unfound ones."""
+"""A paired row in a lost stretch, such as a twin or a junk row, must be outweighed by so many lost ones."""
 _MOST_UNFOUND, _MOST_INVENTED, _LONGEST_TEXT = 100, 2_000, 200
 _MOST_NEAR = 20
 _LEAST_ROWS = 5
@@ -41,7 +41,9 @@ def lost_stretches(table: Alignment, ignored: Sequence[int] = ()) -> list[Diagno
         found.append(_of_rows("cut_short", table, unfound_in(rows[end:]), message))
     if len(skipped := rows[_skipped_run(lost[:end], invented)]):
         first, last = table.rows(skipped[[0, -1]])
-        message = f"{len(skipped):,} rows together are unfound, from {first.path} to {last.path}."
+        message = (
+            f"{table.unfound[skipped].sum():,} rows together are unfound, from {first.path} to {last.path}."
+        )
         found.append(_of_rows("skipped_rows", table, unfound_in(skipped), message))
     return found
 
@@ -54,20 +56,26 @@ def _cut_tail(lost: Mask, invented: int) -> int:
         return 0
     if cut == missing == tail:
         return tail
-    # The chance that so many of the tail are lost, were the losses scattered.
-    ways = _log_choose(tail, cut) + _log_choose(len(lost) - tail, missing - cut)
-    unlikely = ways - _log_choose(len(lost), missing) <= math.log(_BY_CHANCE / tail)
+    unlikely = _log_chance(lost, lost[-tail:]) <= math.log(_BY_CHANCE / tail)
     return tail if unlikely and 2 * tail <= len(lost) + missing else 0
 
 
 def _skipped_run(lost: Mask, invented: int) -> slice:
-    """The longest run of lost rows before a found one, such as a skipped page, if too long for luck."""
-    found, missing = np.flatnonzero(~lost), int(lost.sum())
-    gaps = np.diff(found, prepend=-1) - 1
-    run, stop = int(gaps.max()), int(found[gaps.argmax()])
-    ways = _log_choose(len(lost) - run, missing - run) + math.log(len(lost))
-    unlikely = ways - _log_choose(len(lost), missing) <= math.log(_BY_CHANCE)
-    return slice(stop - run, stop) if unlikely and run >= max(_LEAST_ROWS, 2 * invented) else slice(0)
+    """The chief run of lost rows before a found one, such as a skipped page, if too long for luck."""
+    totals = np.cumsum([0, *np.where(lost[: np.flatnonzero(~lost)[-1]], 1, -_STRAY_COST).tolist()])
+    stop = int((totals - np.minimum.accumulate(totals)).argmax())
+    run = slice(stop - int(totals[stop::-1].argmin()), stop)
+    # A run with strays in it could have had many lengths, as well as many starts.
+    tries = len(lost) * (1 if lost[run].all() else len(lost[run]))
+    unlikely = _log_chance(lost, lost[run]) <= math.log(_BY_CHANCE / tries)
+    return run if unlikely and lost[run].sum() >= max(_LEAST_ROWS, 2 * invented) else slice(0)
+
+
+def _log_chance(lost: Mask, part: Mask) -> float:
+    """Of so many losses in this part of the rows, were all the losses scattered."""
+    missing, inside = int(lost.sum()), int(part.sum())
+    ways = _log_choose(len(part), inside) + _log_choose(len(lost) - len(part), missing - inside)
+    return ways - _log_choose(len(lost), missing)
 
 
 def extra_rows(table: Alignment) -> Diagnosis | None:
