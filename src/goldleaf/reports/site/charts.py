@@ -28,7 +28,7 @@ class Axis:
         known = list(values)
         low, high = min(known, default=0.0), max(known, default=1.0)
         if high - low < TIE:
-            margin = abs(high) / 20 or 0.05
+            margin = abs(high) / 20 if abs(high) > 1e-6 else 0.05
             low, high = max(least, low - margin), min(most, high + margin)
         rough = (high - low) / steps
         power = 10 ** math.floor(math.log10(rough))
