@@ -71,7 +71,7 @@ def ratio_intervals(
             # skewed when it is not. So neither half may be narrower than the normal interval's.
             normal = NormalDist().inv_cdf(1 - tail)
             tails = np.array([np.maximum(tails[0], normal), np.minimum(tails[1], -normal)]) * varied
-    low, high = np.clip(np.round(estimates - tails * errors, 12), *bounds)
+    low, high = np.clip(np.round(estimates - tails * errors, 12), *bounds) + 0.0  # Never -0.0.
     return list(zip(np.minimum(low, estimates).tolist(), np.maximum(high, estimates).tolist(), strict=True))
 
 
