@@ -8,13 +8,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from goldleaf.analysis.bench import Bench
+from goldleaf.analysis.bench import Systems, list_systems, Bench
 from goldleaf.analysis.criteria import read_criteria
 from goldleaf.analysis.gate import Gate
 from goldleaf.analysis.leaderboard import Leaderboard
 from goldleaf.analysis.protocol import Protocol
 from goldleaf.datasets.dataset import Selection
-from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.files import RulesLike, StrPath
 from goldleaf.datasets.workers import Progress, map_work
 from goldleaf.errors import GoldleafError
 from goldleaf.reports.commands import command_line
@@ -51,7 +51,7 @@ class Report:
     def disclosure(self) -> str:
         """What publishing it would give away."""
         if self.summary_only:
-            return "The site holds figures only: no values, gold, field names, document names or pages."
+            return "The site holds figures only: no values, gold or pages."
         held = (
             f", predicted values and {counted(self.pages, 'page')}" if self.pages else " and predicted values"
         )
@@ -82,10 +82,10 @@ class Report:
 
 
 def report(
-    systems: Iterable[Any] | Mapping[str, Any] | StrPath,
+    systems: Systems,
     out: StrPath,
     dataset: Any = None,
-    rules: StrPath | Rules = "standard",
+    rules: RulesLike = "standard",
     *,
     criteria: Any = None,
     baseline: Any = None,
@@ -100,7 +100,7 @@ def report(
 
     `systems` is as for `leaderboard`, and `criteria` as for `gate`. `baseline` is what `max_drop` and the
     comparisons start from: one of `systems`, by name or path, or one more. With `summary_only`, the site
-    holds no value, gold or page, and no name of a document or field. `max_pages` limits the pictures of each
+    holds no value, gold or page, and no list of documents or fields. `max_pages` limits the pictures of each
     document. `progress(stage)` gives a context for each stage, which yields a callback or None.
     """
     if max_pages < 0:
@@ -157,10 +157,7 @@ def report(
 
 def _with_baseline(systems: Any, baseline: Any) -> tuple[list[Any], list[str] | None, int | None]:
     """The systems, any names given for them, and the baseline's place among them."""
-    names = [str(name) for name in systems] if isinstance(systems, Mapping) else None
-    listed = (
-        [systems] if isinstance(systems, str | PathLike) else list(systems.values() if names else systems)
-    )
+    listed, names = list_systems(systems)
     if not listed:
         raise GoldleafError("A report needs at least one system.")
     if baseline is None:
