@@ -23,7 +23,7 @@ PATHS = {
     "default": [],
     "small batches": [(engine, "BATCH_VALUES", 10), (small, "BLOCK_CELLS", 4)],
     "nothing tried in full": [(small, "TRIED_PAIRINGS", 0), (hungarian, "NARROWING", 0)],
-    "whole matrix": HEAVY,
+    "whole matrix": [*HEAVY, (large, "FIRST_CHOICES", 1)],
     "twins": [*HEAVY, (large, "TWIN_PAIRS", 0)],
     "block by block": [
         *HEAVY,
@@ -32,6 +32,7 @@ PATHS = {
         (weights, "COMMON_SHARE", 2),
         (hungarian, "KEPT_BITS", 12),
         (hungarian, "NARROWING", 1000),
+        (large, "FIRST_CHOICES", 1),
         (sequence, "TRACED_CELLS", 0),
     ],
 }

@@ -67,6 +67,8 @@ class Hungarian:
                     unserved.append(row)
             if self._progress:
                 self._progress(len(self.columns) - int(rows[-1]) - len(unserved), len(self.columns))
+        if len(self.columns) > self._room:
+            self._wants.clear()  # The room is better spent on the rows that searches reach.
         unserved += self._follow(chains)
         while unserved:
             chains, unserved, rivals = self._search(unserved)

@@ -17,6 +17,8 @@ Weigh = Callable[[Ints, Ints], tuple[Ints, Ints]]
 
 TWIN_PAIRS = 1 << 15
 """Below this many pairs, looking for twins costs more than it saves."""
+FIRST_CHOICES = 16
+"""How many of a nested row's choices are weighed when it first falls short. Calls cost more than pairs."""
 
 
 def solve_large(
@@ -57,12 +59,13 @@ class _Corrections:
 
     def __init__(self, weights: Weights, exact: Callable[[Ints, Ints], Ints]) -> None:
         self._weights, self._exact = weights, exact
-        self._choices = np.ones(weights.shape[0], np.int64)
+        self._choices = np.full(weights.shape[0], FIRST_CHOICES)
 
     def __call__(self, rows: Ints, columns: Ints, prices: Ints) -> Ints:
         fallen = self._correct(rows, columns)
         if len(fallen):
-            self._choices[fallen] = counts = np.minimum(4 * self._choices[fallen], len(prices))
+            counts = np.minimum(self._choices[fallen], len(prices))
+            self._choices[fallen] = 4 * counts
             found = [
                 _likeliest(some, block, prices, count)
                 for count in set(counts.tolist())
