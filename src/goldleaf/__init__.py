@@ -1,38 +1,34 @@
 """A benchmark harness for structured extraction.
 
-`score` judges one prediction and `grade` a data set. Names load on first use, so that importing
-goldleaf, or asking the command for help, costs next to nothing.
+`score` judges one prediction and `grade` a data set. The public names are the imports of `__init__.pyi`,
+which type checkers read too. Each loads on first use, so that importing goldleaf costs next to nothing.
 """
 
+import functools
 import importlib
-from typing import Any
 
 __version__ = "0.1.0"
 
-_HOMES = {
-    "GoldleafError": "errors",
-    "score": "scoring.scorer",
-    "Score": "scoring.result",
-    "load_dataset": "datasets.load",
-    "perturb": "datasets.perturb",
-    "predict": "runs.predict",
-    "vendors": "runs.registry",
-    "grade": "analysis.grading",
-    "run": "analysis.benchmark",
-    "explain": "analysis.explain",
-    "fields": "analysis.fields",
-    "diff": "analysis.diff",
-    "leaderboard": "analysis.leaderboard",
-    "gate": "analysis.gate",
-    "audit": "analysis.audit",
-    "robustness": "analysis.robustness",
-    "report": "reports.site",
-    "demo": "reports.demo",
-}
+
+@functools.cache
+def _homes() -> dict[str, str]:
+    """The module of each public name."""
+    import ast
+    from pathlib import Path
+
+    stub = ast.parse(Path(__file__).with_suffix(".pyi").read_bytes())
+    imports = (node for node in stub.body if isinstance(node, ast.ImportFrom))
+    return {alias.name: str(node.module) for node in imports for alias in node.names}
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+def __getattr__(name: str) -> object:
+    if name == "__all__":
+        return sorted(_homes())
+    if name not in _homes():
         raise AttributeError(f"module 'goldleaf' has no attribute {name!r}")
-    globals()[name] = value = getattr(importlib.import_module(f"goldleaf.{_HOMES[name]}"), name)
+    globals()[name] = value = getattr(importlib.import_module(_homes()[name]), name)
     return value
+
+
+def __dir__() -> list[str]:
+    return ["__version__", *_homes()]

@@ -1,9 +1,9 @@
 """Systems set against one data set, and the one streaming pass that every analysis of them shares."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import stat
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,7 +13,7 @@ from goldleaf.analysis.result import Grade
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.datasets.dataset import Dataset, Selection
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.files import StrPath, load_rules
+from goldleaf.datasets.files import RulesLike, StrPath, load_rules
 from goldleaf.datasets.load import load_dataset
 from goldleaf.datasets.names import refuse_all, some
 from goldleaf.datasets.sources import File
@@ -24,6 +24,8 @@ from goldleaf.runs.systems import System, open_system, unfinished_warnings
 from goldleaf.scoring.rules import Rules
 
 Inspected = TypeVar("Inspected")
+Systems = StrPath | Grade | Iterable[Any] | Mapping[str, Any]
+"""One system, several, or a mapping of name to each."""
 
 _SECONDS_A_DOCUMENT = 4e-4
 _SECONDS_A_BYTE = 3e-8
@@ -44,17 +46,25 @@ class Bench:
         cls,
         systems: Iterable[Any],
         dataset: Any = None,
-        rules: StrPath | Rules = "standard",
+        rules: RulesLike = "standard",
         selection: Selection | None = None,
         names: Iterable[str] | None = None,
     ) -> "Bench":
-        """Open folders, files or mappings of predictions. No gold is read yet.
+        """Open folders, files or mappings of predictions, or those behind a Grade. No gold is read yet.
 
-        Run folders supply `dataset` and `selection` where those are not given, and must then agree on them.
+        Runs and grades supply `dataset` and `selection` where those are not given, and must then agree.
         """
-        opened = [open_system(system) for system in systems]
-        distinct = list(names) if names else _distinct_names(opened)
-        data = load_dataset(_their_dataset(opened) if dataset is None else dataset, selection)
+        systems, names = list(systems), list(names or ())
+        data = None if dataset is None else load_dataset(dataset, selection)
+        if data is not None and names and not data.strays(names):
+            raise GoldleafError(
+                f"{some(names, 3)}: these name documents, not systems. "
+                "Pass one system's predictions as [predictions], or as {name: predictions}."
+            )
+        opened = [_graded(each) if isinstance(each, Grade) else open_system(each) for each in systems]
+        distinct = names or _distinct_names(opened)
+        if data is None:
+            data = load_dataset(_their_dataset(opened), selection)
         if opened and not data.selection:
             data = data.select(_their_selection(opened, distinct))
         return cls(opened, distinct, data, load_rules(rules))
@@ -164,9 +174,26 @@ class Bench:
         return grades
 
 
+def list_systems(systems: Systems) -> tuple[list[Any], list[str] | None]:
+    """One system, an iterable of them or a mapping of name to each, as a list and any names given."""
+    if isinstance(systems, Mapping):
+        return list(systems.values()), [str(name) for name in systems]
+    if isinstance(systems, Iterable) and not isinstance(systems, str):
+        return list(systems), None
+    return [systems], None
+
+
 def all_warnings(grades: Iterable[Grade]) -> list[str]:
     """The warnings of several grades, with those about their one data set given once."""
     return list(dict.fromkeys(warning for grade in grades for warning in grade.warnings))
+
+
+def _graded(grade: Grade) -> System:
+    """The system behind a grade, which knows its documents as a run folder does."""
+    data = grade.dataset
+    return replace(
+        grade.system, name=grade.name, dataset=data.source or None, selection=data.selection or None
+    )
 
 
 def _size(document: Document) -> int:

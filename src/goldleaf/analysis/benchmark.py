@@ -4,14 +4,13 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from goldleaf.datasets.files import StrPath, load_rules
+from goldleaf.datasets.files import RulesLike, StrPath, load_rules
 from goldleaf.datasets.selection import Selection
 from goldleaf.runs.plan import Plan
 from goldleaf.runs.registry import Extractor
 from goldleaf.runs.runner import Watcher, open_dataset, run_system
 from goldleaf.runs.scheduler import Tally
 from goldleaf.runs.settings import BACKOFF, RETRIES, TIMEOUT, Settings
-from goldleaf.scoring.rules import Rules
 
 if TYPE_CHECKING:
     from goldleaf.analysis.grading import Grade
@@ -23,7 +22,7 @@ def run(
     out: StrPath,
     options: Mapping[str, Any] | None = None,
     *,
-    rules: StrPath | Rules = "standard",
+    rules: RulesLike = "standard",
     selection: Selection | None = None,
     retry_failed: bool = False,
     reread: bool = False,

@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from goldleaf.analysis.bench import Bench, all_warnings
 from goldleaf.analysis.cases import Case, fields_of
 from goldleaf.analysis.changes import CHANGES, Change, changes_between, sample_changes
-from goldleaf.analysis.display import html_table
 from goldleaf.analysis.losses import FAILED, document_losses, is_under, unknown_field
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import SIGNIFICANCE, Paired, paired
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.files import RulesLike
 from goldleaf.datasets.workers import Progress
+from goldleaf.display import html_table
 from goldleaf.scoring.counts import MATCHED
-from goldleaf.scoring.rules import Rules
 
 if TYPE_CHECKING:
     import pyarrow
@@ -272,7 +271,7 @@ def diff(
     old: Any,
     new: Any,
     dataset: Any = None,
-    rules: StrPath | Rules = "standard",
+    rules: RulesLike = "standard",
     *,
     field: str | None = None,
     max_values: int | None = MAX_VALUES,

@@ -12,14 +12,13 @@ from goldleaf.analysis.bench import Bench
 from goldleaf.analysis.cases import Case, collector_paused, fields_of
 from goldleaf.analysis.diagnoses.finding import Diagnosis
 from goldleaf.analysis.diagnoses.search import diagnose
-from goldleaf.analysis.display import html_table
 from goldleaf.analysis.losses import Loss, document_losses, is_under, unknown_field
 from goldleaf.analysis.rows import Alignment, Row, alignments
 from goldleaf.analysis.summary import DocumentGrade
-from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.files import RulesLike
+from goldleaf.display import html_table
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.result import Score
-from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.verdicts import Verdict
 
 if TYPE_CHECKING:
@@ -176,7 +175,7 @@ def explain(
     system: Any,
     document: str,
     dataset: Any = None,
-    rules: StrPath | Rules = "standard",
+    rules: RulesLike = "standard",
     *,
     field: str | None = None,
 ) -> Explanation:

@@ -14,7 +14,6 @@ from goldleaf.analysis.bench import Bench
 from goldleaf.analysis.calibration import PRECISION
 from goldleaf.analysis.cases import Case
 from goldleaf.analysis.classes import CLASS_RATIOS
-from goldleaf.analysis.display import html_table
 from goldleaf.analysis.profile import FIELD_RATIOS, Profile, Tallied, no_such_field, question_of, relevant
 from goldleaf.analysis.proportions import check_level
 from goldleaf.analysis.ranking import DocumentLosses, Ranking, RankingCollector, inspect_losses
@@ -22,10 +21,10 @@ from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import CONFIDENCE
 from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.files import RulesLike
 from goldleaf.datasets.workers import Progress
+from goldleaf.display import html_table
 from goldleaf.errors import GoldleafError
-from goldleaf.scoring.rules import Rules
 
 if TYPE_CHECKING:
     import pyarrow
@@ -108,7 +107,7 @@ class FieldAnalysis:
 def fields(
     system: Any,
     dataset: Any = None,
-    rules: StrPath | Rules = "standard",
+    rules: RulesLike = "standard",
     *,
     field: str | None = None,
     refusal: str | Iterable[str] | None = None,

@@ -19,11 +19,10 @@ from goldleaf.analysis.statistics import CONFIDENCE
 from goldleaf.analysis.summary import Summary
 from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.files import RulesLike
 from goldleaf.datasets.names import refuse_all, suggest
 from goldleaf.datasets.workers import Progress
 from goldleaf.errors import GoldleafError
-from goldleaf.scoring.rules import Rules
 
 __all__ = ["Check", "Gate", "Protocol", "gate"]
 
@@ -32,7 +31,7 @@ def gate(
     system: Any,
     criteria: Any,
     dataset: Any = None,
-    rules: StrPath | Rules = "standard",
+    rules: RulesLike = "standard",
     *,
     baseline: Any = None,
     selection: Selection | None = None,

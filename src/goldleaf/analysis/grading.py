@@ -6,9 +6,8 @@ from typing import Any
 from goldleaf.analysis.bench import Bench
 from goldleaf.analysis.result import Grade
 from goldleaf.datasets.dataset import Selection
-from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.files import RulesLike, StrPath
 from goldleaf.datasets.workers import Progress
-from goldleaf.scoring.rules import Rules
 
 __all__ = ["Grade", "grade"]
 
@@ -16,7 +15,7 @@ __all__ = ["Grade", "grade"]
 def grade(
     predictions: Any,
     dataset: Any = None,
-    rules: StrPath | Rules = "standard",
+    rules: RulesLike = "standard",
     *,
     workers: int | None = None,
     out: StrPath | None = None,
@@ -27,7 +26,9 @@ def grade(
 ) -> Grade:
     """Score a system's predictions against a data set's gold.
 
-    `predictions` is a run folder, a folder of `<id>.json`, a JSON Lines file, or a mapping of id to JSON.
+    `predictions` is a run folder, a folder of `<id>.json`, a JSON Lines file, a mapping of id to JSON, or
+    an earlier Grade, whose predictions are scored afresh.
+
     `dataset` is anything that `load_dataset` takes; a run folder knows its own. A missing or unreadable
     prediction scores 0, with its reason. Bad gold and schemas are all listed in one GoldleafError.
 

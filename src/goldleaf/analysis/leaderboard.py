@@ -1,24 +1,22 @@
 """Ranking systems, and saying which of the gaps between them are real."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
-from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from goldleaf.analysis.bench import Bench, all_warnings
-from goldleaf.analysis.display import html_table
+from goldleaf.analysis.bench import Bench, Systems, all_warnings, list_systems
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import SIGNIFICANCE, Paired, holm, paired_all
 from goldleaf.analysis.summary import DocumentGrade, Summary, figures_by
 from goldleaf.datasets.dataset import Selection
-from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.files import RulesLike
 from goldleaf.datasets.workers import Progress
+from goldleaf.display import html_table
 from goldleaf.errors import GoldleafError
-from goldleaf.scoring.rules import Rules
 
 if TYPE_CHECKING:
     import pyarrow
@@ -174,9 +172,9 @@ class Leaderboard:
 
 
 def leaderboard(
-    systems: Iterable[Any] | Mapping[str, Any],
+    systems: Systems,
     dataset: Any = None,
-    rules: StrPath | Rules = "standard",
+    rules: RulesLike = "standard",
     *,
     selection: Selection | None = None,
     workers: int | None = None,
@@ -188,10 +186,7 @@ def leaderboard(
     `systems` lists whatever `grade` takes as predictions, or maps a name to each. The order in which they
     are given changes nothing. The other arguments are `grade`'s.
     """
-    names = [str(name) for name in systems] if isinstance(systems, Mapping) else None
-    if isinstance(systems, str | PathLike):
-        systems = [systems]
-    listed = list(systems.values() if isinstance(systems, Mapping) else systems)
+    listed, names = list_systems(systems)
     if not listed:
         raise GoldleafError("A leaderboard needs at least one system.")
     bench = Bench.open(listed, dataset, rules, selection, names)

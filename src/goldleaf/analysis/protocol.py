@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import goldleaf
 from goldleaf.analysis.criteria import Criteria, Criterion
-from goldleaf.analysis.display import html_table
 from goldleaf.analysis.measures import Measure
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import TIE
 from goldleaf.datasets.files import dump_json
+from goldleaf.display import html_table
 
 if TYPE_CHECKING:
     import pyarrow

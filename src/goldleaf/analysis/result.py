@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from goldleaf.analysis.display import html_table
 from goldleaf.analysis.summary import DocumentGrade, Summary, figures_by
 from goldleaf.datasets.dataset import Dataset
+from goldleaf.display import html_table
 from goldleaf.runs.systems import System
 from goldleaf.scoring.rules import Rules
 

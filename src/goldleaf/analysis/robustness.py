@@ -9,19 +9,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from goldleaf.analysis.bench import Bench
 from goldleaf.analysis.cases import Case
-from goldleaf.analysis.display import html_table
 from goldleaf.analysis.losses import EMPTY, FAILED, document_losses
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import SIGNIFICANCE, TIE, Interval, Paired, holm, paired
 from goldleaf.analysis.summary import Summary
 from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.files import RulesLike
 from goldleaf.datasets.kinds import CONTROL
 from goldleaf.datasets.names import folded, some
 from goldleaf.datasets.workers import Progress
+from goldleaf.display import html_table
 from goldleaf.errors import GoldleafError
-from goldleaf.scoring.rules import Rules
 
 if TYPE_CHECKING:
     import pyarrow
@@ -294,7 +293,7 @@ def _require_copies(bench: Bench) -> None:
 def robustness(
     system: Any,
     dataset: Any = None,
-    rules: StrPath | Rules = "standard",
+    rules: RulesLike = "standard",
     *,
     selection: Selection | None = None,
     workers: int | None = None,

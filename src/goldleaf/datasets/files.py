@@ -16,7 +16,7 @@ import orjson
 from goldleaf.errors import GoldleafError, PredictionError
 from goldleaf.scoring.fences import fenced_answers
 from goldleaf.scoring.limits import too_deep
-from goldleaf.scoring.rules import Rules
+from goldleaf.scoring.rules import VERSIONS, Rules
 from goldleaf.scoring.schema import check_schema, unwrap_schema
 
 MAX_BYTES = 10**9
@@ -24,6 +24,8 @@ DRAFTS = f".{'[0-9a-f]' * 32}.tmp"
 """The pattern of the files that `drafting` leaves behind if its process is killed."""
 
 StrPath = str | os.PathLike[str]
+RulesLike = StrPath | Mapping[str, Any] | Rules
+"""A rule set's name, a rules file's path, a mapping laid out like that file, or `Rules`."""
 
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 # What is left unread when a file stops inside a number, a literal or an escape.
@@ -159,15 +161,16 @@ def read_toml(path: StrPath) -> dict[str, Any]:
         raise GoldleafError(f"{path} is not valid TOML: {error}.") from None
 
 
-def load_rules(rules: StrPath | Rules) -> Rules:
-    """The rules that a rule set's name or a TOML file stands for."""
-    if isinstance(rules, Rules):
-        return rules
-    if rules in ("standard", "omni"):
-        return Rules.of(str(rules))
-    if not Path(rules).exists():
+def load_rules(rules: RulesLike) -> Rules:
+    """The rules that "standard", "omni", a TOML file's path or a mapping laid out like one stands for."""
+    if isinstance(rules, str) and rules in VERSIONS:
+        return Rules.of(rules)
+    if not isinstance(rules, str | os.PathLike):
+        return Rules.of(rules)
+    path = Path(rules).expanduser()
+    if not path.exists():
         raise GoldleafError(f"There are no rules at '{rules}'. Give standard, omni or a TOML file's path.")
-    table = read_toml(rules)
+    table = read_toml(path)
     try:
         return Rules.from_dict(table)
     except GoldleafError as error:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from goldleaf.datasets.contact_sheet import contact_sheet
 from goldleaf.datasets.dataset import Dataset, Selection
@@ -18,7 +18,11 @@ from goldleaf.datasets.load import load_dataset
 from goldleaf.datasets.names import children, folded, refuse_all, visible
 from goldleaf.datasets.pages import drawable_pages, render_page
 from goldleaf.datasets.workers import Progress, map_work
+from goldleaf.display import html_table
 from goldleaf.errors import GoldleafError
+
+if TYPE_CHECKING:
+    import pyarrow
 
 RECORD = "perturb.json"
 """It marks a folder as one that `perturb` wrote, and says how each kind in it was made."""
@@ -63,6 +67,16 @@ class Perturbation:
     def to_dict(self) -> dict[str, Any]:
         sheet = self.contact_sheet and str(self.contact_sheet)
         return {**asdict(self), "out": str(self.out), "contact_sheet": sheet}
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """A row for each kind of copy."""
+        import pyarrow
+
+        return pyarrow.Table.from_pylist([asdict(copies) for copies in self.kinds])
+
+    def _repr_html_(self) -> str:
+        caption = f"{self.out}: {self.documents:,} documents, {len(self.failures):,} files failed"
+        return html_table(caption, ("kind", "effect", "files", "bytes"), map(astuple, self.kinds))
 
 
 class _Original(NamedTuple):

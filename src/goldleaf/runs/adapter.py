@@ -65,6 +65,10 @@ class Answer:
     usage: Usage = Usage()
     notes: tuple[str, ...] = ()
 
+    def to_dict(self) -> dict[str, Any]:
+        """What `goldleaf predict --details` prints."""
+        return {**vars(self), "usage": dict(vars(self.usage)), "notes": list(self.notes)}
+
 
 class FailureKind(enum.StrEnum):
     BUSY = "busy"

@@ -5,14 +5,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from goldleaf.datasets.names import suggest
+from goldleaf.display import html_table
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Adapter
 from goldleaf.runs.function import Function
 from goldleaf.runs.options import Option, convert_options, options_of
 from goldleaf.runs.secrecy import Secrets
+
+if TYPE_CHECKING:
+    import pyarrow
 
 GROUP = "goldleaf.vendors"
 
@@ -45,11 +49,40 @@ class Vendor:
         }
 
 
-def vendors(name: str | None = None) -> list[Vendor]:
+class Vendors(list[Vendor]):
+    """The result of `vendors`: a list that also converts and displays as other results do."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `goldleaf vendors --json` prints."""
+        return {"vendors": [vendor.to_dict() for vendor in self]}
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """A row for each vendor, with the names of its keys and options."""
+        import pyarrow
+
+        rows = [{**vars(each), "options": [option.name for option in each.options]} for each in self]
+        return pyarrow.Table.from_pylist(rows)
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (
+                vendor.name,
+                vendor.error or vendor.description,
+                ", ".join(
+                    f"{key} ({'set' if is_set else 'not set'})" for key, is_set in vendor.keys_set.items()
+                ),
+                ", ".join(option.name for option in vendor.options),
+            )
+            for vendor in self
+        ]
+        return html_table("The systems that can be run", ("vendor", "description", "keys", "options"), rows)
+
+
+def vendors(name: str | None = None) -> Vendors:
     """Every installed adapter by name, or only this one. One that will not load is listed with the reason."""
     installed = _installed()
     names = sorted(installed) if name is None else [_known(name, installed)]
-    return [_describe(each, installed[each]) for each in names]
+    return Vendors(_describe(each, installed[each]) for each in names)
 
 
 def load_adapter(vendor: Extractor, options: Mapping[str, Any] | None = None) -> Adapter:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,12 @@ def open_system(source: StrPath | Mapping[Any, Any] | System) -> System:
     """Open a run folder, a folder of `<id>.json` predictions, a JSON Lines file, or a mapping by id."""
     if isinstance(source, System):
         return source
+    if not isinstance(source, str | PathLike | Mapping):
+        several = isinstance(source, list | tuple | set)
+        raise GoldleafError(
+            f"A system is a path or a mapping of id to JSON, but this is of type {type(source).__name__}."
+            + (" To compare several systems, pass them to `leaderboard`." if several else "")
+        )
     path = None if isinstance(source, Mapping) else Path(source).expanduser().resolve()
     if path and (manifest := (folder := RunFolder(path)).manifest()):
         return System(

@@ -67,7 +67,7 @@ class Rules:
             return Rules.from_dict(rules)
         raise GoldleafError(
             f"There is no rule set {rules!r}. Use 'standard' or 'omni', or read a rules file "
-            "with goldleaf.datasets.files.load_rules(path)."
+            "with goldleaf.load_rules(path)."
         )
 
     @staticmethod

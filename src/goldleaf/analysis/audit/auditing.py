@@ -11,11 +11,11 @@ from goldleaf.analysis.audit.findings import KINDS, Audit, Finding
 from goldleaf.analysis.audit.gold import ambiguous_dates, duplicate_keys, undeclared_keys
 from goldleaf.analysis.audit.suspects import LEAST_SYSTEMS, Suspect, suspects
 from goldleaf.analysis.audit.validation import schema_findings
-from goldleaf.analysis.bench import Bench
+from goldleaf.analysis.bench import Bench, Systems, list_systems
 from goldleaf.analysis.cases import Case, collector_paused
 from goldleaf.datasets.dataset import Dataset, Selection
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.files import StrPath
+from goldleaf.datasets.files import RulesLike
 from goldleaf.datasets.predictions import Handle, Prediction
 from goldleaf.datasets.tree import Tree
 from goldleaf.datasets.workers import Progress, map_work
@@ -41,9 +41,9 @@ class _Checked(NamedTuple):
 
 
 def audit(
-    systems: Any = (),
+    systems: Systems = (),
     dataset: Any = None,
-    rules: StrPath | Rules = "standard",
+    rules: RulesLike = "standard",
     *,
     selection: Selection | None = None,
     workers: int | None = None,
@@ -51,12 +51,13 @@ def audit(
 ) -> Audit:
     """Find faults in a data set. Gold that cannot be read is a finding too, and stops nothing.
 
-    Given a list of three or more systems, it also lists the values on which most agree against gold.
+    `systems` is as for `leaderboard`. Given three or more, it also lists the values on which most agree
+    against gold.
     """
-    listed = list(systems) if isinstance(systems, list | tuple) else [systems]
+    listed, names = list_systems(systems)
     if dataset is None and not listed:
         raise GoldleafError("There is nothing to audit. Name a data set with --dataset.")
-    bench = Bench.open(listed, dataset, rules, selection)
+    bench = Bench.open(listed, dataset, rules, selection, names)
     documents = bench.dataset.documents
 
     def spread(function: Callable[[Any], Any], items: Sequence[Any], half: int) -> list[Any]:

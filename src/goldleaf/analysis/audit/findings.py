@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from goldleaf.analysis.display import html_table
+from goldleaf.display import html_table
 
 if TYPE_CHECKING:
     import pyarrow

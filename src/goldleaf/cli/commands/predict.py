@@ -31,6 +31,6 @@ def predict(
         answer = predict_one(
             vendor, doc, schema, calling.parse_options(set), settings, lambda text: print_warnings([text])
         )
-    print_json({**vars(answer), "usage": vars(answer.usage)} if details else answer.prediction)
+    print_json(answer.to_dict() if details else answer.prediction)
     if not (json or details):
         print_warnings(answer.notes)

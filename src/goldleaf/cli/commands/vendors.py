@@ -17,7 +17,7 @@ def vendors(
     with calling_out():
         found = registry.vendors(name)
     if json:
-        print_json({"vendors": [vendor.to_dict() for vendor in found]})
+        print_json(found.to_dict())
         return
 
     from goldleaf.reports.terminal.vendors import print_vendor, print_vendors

@@ -1,6 +1,6 @@
 """Writing a report: one pass over the documents, then the pages' pictures, then the views."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from html import escape
@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from goldleaf.analysis.bench import Systems, list_systems, Bench
+from goldleaf.analysis.bench import Bench, Systems, list_systems
 from goldleaf.analysis.criteria import read_criteria
 from goldleaf.analysis.gate import Gate
 from goldleaf.analysis.leaderboard import Leaderboard
@@ -27,7 +27,6 @@ from goldleaf.reports.site.pages import draw
 from goldleaf.reports.site.paths import Shortener, from_here
 from goldleaf.reports.site.views import write_views
 from goldleaf.reports.text import counted
-from goldleaf.scoring.rules import Rules
 
 if TYPE_CHECKING:
     import pyarrow

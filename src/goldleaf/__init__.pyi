@@ -1,0 +1,55 @@
+# The public names. `__init__.py` reads this list, so a line here is all that a new name needs.
+
+from goldleaf.analysis.audit.auditing import audit as audit
+from goldleaf.analysis.audit.findings import Audit as Audit
+from goldleaf.analysis.benchmark import run as run
+from goldleaf.analysis.diff import Diff as Diff
+from goldleaf.analysis.diff import diff as diff
+from goldleaf.analysis.explain import Explanation as Explanation
+from goldleaf.analysis.explain import explain as explain
+from goldleaf.analysis.fields import FieldAnalysis as FieldAnalysis
+from goldleaf.analysis.fields import fields as fields
+from goldleaf.analysis.gate import gate as gate
+from goldleaf.analysis.grading import grade as grade
+from goldleaf.analysis.leaderboard import Leaderboard as Leaderboard
+from goldleaf.analysis.leaderboard import leaderboard as leaderboard
+from goldleaf.analysis.protocol import Protocol as Protocol
+from goldleaf.analysis.result import Grade as Grade
+from goldleaf.analysis.robustness import Robustness as Robustness
+from goldleaf.analysis.robustness import robustness as robustness
+from goldleaf.analysis.scoring import score as score
+from goldleaf.analysis.summary import DocumentGrade as DocumentGrade
+from goldleaf.analysis.summary import Summary as Summary
+from goldleaf.datasets.dataset import Dataset as Dataset
+from goldleaf.datasets.document import Document as Document
+from goldleaf.datasets.files import load_rules as load_rules
+from goldleaf.datasets.load import load_dataset as load_dataset
+from goldleaf.datasets.perturb import Perturbation as Perturbation
+from goldleaf.datasets.perturb import perturb as perturb
+from goldleaf.datasets.selection import Selection as Selection
+from goldleaf.errors import GoldleafError as GoldleafError
+from goldleaf.errors import PredictionError as PredictionError
+from goldleaf.reports.demo import Demo as Demo
+from goldleaf.reports.demo import demo as demo
+from goldleaf.reports.site import Report as Report
+from goldleaf.reports.site import report as report
+from goldleaf.runs.adapter import Adapter as Adapter
+from goldleaf.runs.adapter import Answer as Answer
+from goldleaf.runs.adapter import Failure as Failure
+from goldleaf.runs.adapter import FailureKind as FailureKind
+from goldleaf.runs.adapter import Job as Job
+from goldleaf.runs.adapter import Reply as Reply
+from goldleaf.runs.adapter import Task as Task
+from goldleaf.runs.adapter import Usage as Usage
+from goldleaf.runs.adapter import option as option
+from goldleaf.runs.faults import RunStopped as RunStopped
+from goldleaf.runs.plan import Plan as Plan
+from goldleaf.runs.predict import predict as predict
+from goldleaf.runs.registry import Vendor as Vendor
+from goldleaf.runs.registry import Vendors as Vendors
+from goldleaf.runs.registry import vendors as vendors
+from goldleaf.scoring.result import Score as Score
+from goldleaf.scoring.rules import Rules as Rules
+from goldleaf.scoring.verdicts import Verdict as Verdict
+
+__version__: str

@@ -1,0 +1,48 @@
+"""Scoring one prediction. The scorer opens no files, so a rules file is read here."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from goldleaf.datasets.files import RulesLike, load_rules
+from goldleaf.scoring import scorer
+from goldleaf.scoring.pairing.engine import Progress
+from goldleaf.scoring.result import Score
+from goldleaf.scoring.verdicts import Evidence
+
+
+def score(
+    pred: Any,
+    gold: Any,
+    schema: Any = None,
+    rules: RulesLike = "standard",
+    *,
+    accepted: Mapping[str, Sequence[Any]] | None = None,
+    evidence: Evidence | None = None,
+    progress: Progress | None = None,
+) -> Score:
+    """Give every value in a prediction and its gold one of six verdicts.
+
+    `accuracy` is matched values over all verdicts, from 0 to 1. The items of arrays are paired
+    optimally, by content, so their order does not count. Neither input is changed.
+
+    Args:
+        pred: Any JSON value. It may sit in a code fence, a JSON string, a one-item list or a wrapper key.
+        gold: The right answer.
+        schema: A JSON Schema or a pydantic model class. Without one, gold's keys are the places offered.
+        rules: "standard", "omni", a rules file's path, a mapping laid out like one, or a `Rules`.
+            A pattern need not fit this document, since the same rules may serve many.
+        accepted: Other accepted readings, by gold path.
+        evidence: Confidences and citations, by predicted path, for the verdicts to carry.
+        progress: Called with an array's field, its rows settled and its rows in all, during a long pairing.
+
+    Raises:
+        PredictionError: The prediction has no one reading, or is past a limit.
+        GoldleafError: Gold, the schema or the rules are at fault.
+
+    >>> score({"total": "(1,200)", "day": "1 May 2024"}, {"total": -1200, "day": "2024-05-02"})
+    <Score accuracy 0.5000, 1 matched, 1 misread>
+    >>> score({}, {"total": None}).precision is None
+    True
+    """
+    rules = load_rules(rules)
+    return scorer.score(pred, gold, schema, rules, accepted=accepted, evidence=evidence, progress=progress)
