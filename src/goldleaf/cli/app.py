@@ -2,15 +2,24 @@
 
 import importlib
 import io
-import pkgutil
 import sys
 from typing import Annotated
 
 import typer
 
 import goldleaf
-from goldleaf.cli import commands
+from goldleaf.cli.help import Command, Group
 from goldleaf.errors import GoldleafError
+
+GROUPS = {
+    "Start here": ("demo",),
+    "Score predictions": ("score", "grade"),
+    "Run a system": ("vendors", "predict", "run"),
+    "Find what went wrong": ("fields", "explain", "diff"),
+    "Compare, publish and release": ("leaderboard", "report", "gate"),
+    "Test the data, and robustness": ("audit", "perturb", "robustness"),
+}
+"""The commands, in the order in which a user meets them. Each is the function of its name in commands/."""
 
 
 def _show_version(asked: bool) -> None:
@@ -24,16 +33,20 @@ def _root(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Run structured extractors, score every value against gold, and explain the result."""
+    """Run structured extractors, score every value against gold, and explain the result.
+
+    Gold is the right answer. `goldleaf COMMAND --help` gives a command's options.
+    """
 
 
 def build_app(wanted: str | None = None) -> typer.Typer:
     """The typer application. If `wanted` names a command, the others are not even imported."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for name in [wanted] if wanted in names else names:
-        app.command(name)(getattr(importlib.import_module(f"{commands.__name__}.{name}"), name))
+    titles = {name: title for title, names in GROUPS.items() for name in names}
+    for name in [wanted] if wanted in titles else titles:
+        function = getattr(importlib.import_module(f"goldleaf.cli.commands.{name}"), name)
+        app.command(name, cls=Command, rich_help_panel=titles[name])(function)
     return app
 
 

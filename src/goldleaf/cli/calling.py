@@ -18,15 +18,23 @@ VendorArgument = Annotated[
 ]
 SetOption = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="An option of the vendor's. Repeatable."),
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Set an option that `goldleaf vendors VENDOR` lists. Repeatable."
+    ),
 ]
 TimeoutOption = Annotated[
-    float, typer.Option("--timeout", metavar="SECONDS", help="A document's deadline.", rich_help_panel=PACE)
+    float,
+    typer.Option(
+        "--timeout", metavar="SECONDS", help="The most time that one document may take.", rich_help_panel=PACE
+    ),
 ]
 RetriesOption = Annotated[
     int,
     typer.Option(
-        "--retries", metavar="N", help="Resends in a row, where resending is safe.", rich_help_panel=PACE
+        "--retries",
+        metavar="N",
+        help="The most retries in a row of a call that is safe to repeat.",
+        rich_help_panel=PACE,
     ),
 ]
 BackoffOption = Annotated[
@@ -34,7 +42,7 @@ BackoffOption = Annotated[
     typer.Option(
         "--backoff",
         metavar="SECONDS",
-        help="The wait before the first resend. It doubles.",
+        help="The wait before the first retry. It doubles each time.",
         rich_help_panel=PACE,
     ),
 ]

@@ -1,7 +1,8 @@
 """The arguments and options that commands share, so that each is spelt and explained once."""
 
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -23,23 +24,40 @@ SystemsArgument = Annotated[
         metavar="SYSTEM...", help="Run folders, folders of <id>.json predictions, or JSON Lines files."
     ),
 ]
+DATASET_HELP = (
+    "The data set: a folder, a JSON Lines or Parquet file, 'sample', 'omni' or hf://datasets/ORG/NAME."
+)
 DatasetOption = Annotated[
     str | None,
     typer.Option(
         "--dataset",
         "-d",
         metavar="DATASET",
-        help="A folder, a file, 'sample', 'omni' or hf://datasets/ORG/NAME. A run folder knows its own.",
+        help=f"{DATASET_HELP} A run folder knows its own.",
     ),
 ]
 RulesOption = Annotated[
-    str, typer.Option("--rules", metavar="RULES", help="'standard', 'omni', or a TOML file of field rules.")
+    str,
+    typer.Option(
+        "--rules",
+        metavar="RULES",
+        help="What counts as right: 'standard', 'omni' (as omni-extract-bench scores), or a TOML file.",
+    ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-FORMAT_HELP = "What to print, or with --out what to save."
+FieldOption = Annotated[
+    str | None,
+    typer.Option(
+        "--field",
+        metavar="PATH",
+        help="Only this field and what lies under it. A pattern such as **.total too.",
+    ),
+]
 OutFileOption = Annotated[
     Path | None,
-    typer.Option("--out", metavar="FILE", help="Also save the result, in --format or as the suffix implies."),
+    typer.Option(
+        "--out", metavar="FILE", help="Also save the result. Without --format, the file's suffix decides."
+    ),
 ]
 WorkersOption = Annotated[
     int | None,
@@ -47,7 +65,7 @@ WorkersOption = Annotated[
         "--workers",
         min=1,
         metavar="N",
-        help="Processes to work in. By default, as many as the job repays.",
+        help="Worker processes. By default, chosen from the job's size and the cores.",
         rich_help_panel=_WORK,
     ),
 ]
@@ -62,7 +80,12 @@ ClusterOption = Annotated[
 ]
 SuiteOption = Annotated[
     list[str] | None,
-    typer.Option("--suite", metavar="NAME", help="Only this suite. Repeatable.", rich_help_panel=_SELECTION),
+    typer.Option(
+        "--suite",
+        metavar="NAME",
+        help="Only documents in this suite. Repeatable.",
+        rich_help_panel=_SELECTION,
+    ),
 ]
 TagOption = Annotated[
     list[str] | None,
@@ -72,15 +95,26 @@ TagOption = Annotated[
 ]
 LimitOption = Annotated[
     int | None,
-    typer.Option("--limit", min=1, metavar="N", help="Only the first N.", rich_help_panel=_SELECTION),
+    typer.Option(
+        "--limit", min=1, metavar="N", help="Only the first N documents, by id.", rich_help_panel=_SELECTION
+    ),
 ]
 SampleOption = Annotated[
     int | None,
-    typer.Option("--sample", min=1, metavar="N", help="Only N, drawn at random.", rich_help_panel=_SELECTION),
+    typer.Option(
+        "--sample", min=1, metavar="N", help="Only N documents, drawn at random.", rich_help_panel=_SELECTION
+    ),
 ]
 SeedOption = Annotated[
     int, typer.Option("--seed", metavar="N", help="The seed of --sample.", rich_help_panel=_SELECTION)
 ]
+
+
+def format_option(formats: type[StrEnum]) -> Any:
+    """--format, for a command that has these formats."""
+    *others, last = formats
+    listed = f"{', '.join(others)} or {last}"
+    return typer.Option("--format", metavar="FORMAT", help=f"What to print, or with --out to save: {listed}.")
 
 
 def selection_of(

@@ -12,12 +12,14 @@ def audit(
     systems: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[SYSTEM...]", help="Three or more systems, to find the gold that they dispute."
+            metavar="[SYSTEM...]", help="Give three or more, to list the gold that most of them dispute."
         ),
     ] = None,
     dataset: options.DatasetOption = None,
     rules: options.RulesOption = "standard",
-    top: Annotated[int, typer.Option("--top", min=1, metavar="N", help="Lines to show of each kind.")] = 10,
+    top: Annotated[
+        int, typer.Option("--top", min=1, metavar="N", help="Findings to show of each kind.")
+    ] = 10,
     json: options.JsonOption = False,
     suite: options.SuiteOption = None,
     tag: options.TagOption = None,

@@ -9,11 +9,14 @@ from goldleaf.cli.output import print_json
 
 def demo(
     out: Annotated[
-        Path, typer.Option("--out", metavar="DIR", help="A new or empty folder, or an earlier demo's.")
+        Path,
+        typer.Option(
+            "--out", metavar="DIR", help="Where to write: a new or empty folder, or an earlier demo's."
+        ),
     ] = Path("goldleaf-demo"),
     json: options.JsonOption = False,
 ) -> None:
-    """Do the whole job on the sample, with no key and no network."""
+    """Run, grade and report on the sample data set, with no key and no network."""
     from goldleaf.reports.demo import demo
     from goldleaf.reports.terminal.demo import print_demo
     from goldleaf.reports.terminal.run import run_progress

@@ -16,19 +16,18 @@ class Format(StrEnum):
 
 
 def diff(
-    old: Annotated[Path, typer.Argument(metavar="OLD", help="The earlier system: a run, or predictions.")],
-    new: Annotated[Path, typer.Argument(metavar="NEW", help="The later one.")],
+    old: Annotated[
+        Path, typer.Argument(metavar="OLD", help="The earlier system: a run folder, or predictions.")
+    ],
+    new: Annotated[Path, typer.Argument(metavar="NEW", help="The later system.")],
     dataset: options.DatasetOption = None,
     rules: options.RulesOption = "standard",
-    field: Annotated[
-        str | None,
-        typer.Option(
-            "--field", metavar="PATH", help="Only the values at this field, under it, or in a pattern."
-        ),
-    ] = None,
-    max_rows: Annotated[int, typer.Option("--max-rows", min=1, metavar="N", help="Rows in each table.")] = 10,
+    field: options.FieldOption = None,
+    max_rows: Annotated[
+        int, typer.Option("--max-rows", min=1, metavar="N", help="Rows to show in each table.")
+    ] = 10,
     everything: Annotated[bool, typer.Option("--all", help="List every value, however many.")] = False,
-    format: Annotated[Format | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
+    format: Annotated[Format | None, options.format_option(Format)] = None,
     out: options.OutFileOption = None,
     json: options.JsonOption = False,
     suite: options.SuiteOption = None,

@@ -10,16 +10,14 @@ from goldleaf.cli.startup import prepare_to_score
 def explain(
     system: options.SystemArgument,
     document: Annotated[
-        str, typer.Argument(metavar="DOC", help="A document's id, or a variant's, such as a7@blur.")
+        str,
+        typer.Argument(metavar="DOC", help="A document's id, such as a7, or a distorted copy's: a7@blur."),
     ],
     dataset: options.DatasetOption = None,
     rules: options.RulesOption = "standard",
-    field: Annotated[
-        str | None,
-        typer.Option("--field", metavar="PATH", help="Only this field, what lies under it, or a pattern."),
-    ] = None,
+    field: options.FieldOption = None,
     max_rows: Annotated[
-        int, typer.Option("--max-rows", min=0, metavar="N", help="Flawed rows to show of each array.")
+        int, typer.Option("--max-rows", min=0, metavar="N", help="Rows with errors to show of each array.")
     ] = 8,
     everything: Annotated[bool, typer.Option("--all", help="Show every field and every error.")] = False,
     json: options.JsonOption = False,

@@ -18,7 +18,7 @@ def fields(
         typer.Option(
             "--field",
             metavar="PATH",
-            help="Give this field's classes, refusals and calibration.",
+            help="Study this field, such as rows[*].type: its classes, refusals and calibration.",
             rich_help_panel=_ONE_FIELD,
         ),
     ] = None,
@@ -34,7 +34,10 @@ def fields(
     confidence: Annotated[
         float,
         typer.Option(
-            "--confidence", metavar="LEVEL", help="The intervals' level.", rich_help_panel=_ONE_FIELD
+            "--confidence",
+            metavar="LEVEL",
+            help="The confidence level of the intervals, from 0 to 1.",
+            rich_help_panel=_ONE_FIELD,
         ),
     ] = 0.95,
     review_precision: Annotated[
@@ -42,11 +45,11 @@ def fields(
         typer.Option(
             "--review-precision",
             metavar="LEVEL",
-            help="The precision that values must have to skip review.",
+            help="The precision, from 0 to 1, that values must have to skip human review.",
             rich_help_panel=_ONE_FIELD,
         ),
     ] = 0.99,
-    top: Annotated[int, typer.Option("--top", min=1, metavar="N", help="Lines to show in each table.")] = 12,
+    top: Annotated[int, typer.Option("--top", min=1, metavar="N", help="Rows to show in each table.")] = 12,
     json: options.JsonOption = False,
     suite: options.SuiteOption = None,
     tag: options.TagOption = None,
@@ -56,7 +59,7 @@ def fields(
     workers: options.WorkersOption = None,
     cluster: options.ClusterOption = None,
 ) -> None:
-    """Rank fields by the points that each costs, or study one: its classes, refusals and confidences."""
+    """Rank fields by the points that each costs, or study one: its classes, refusals and calibration."""
     prepare_to_score()
     from goldleaf.analysis.fields import fields
 

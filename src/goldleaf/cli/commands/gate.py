@@ -19,18 +19,22 @@ class Format(StrEnum):
 
 def gate(
     system: options.SystemArgument,
-    criteria: Annotated[Path, typer.Option("--criteria", metavar="FILE", help="A TOML file of criteria.")],
+    criteria: Annotated[
+        Path, typer.Option("--criteria", metavar="FILE", help="A TOML file of the limits to meet.")
+    ],
     baseline: Annotated[
         Path | None,
-        typer.Option("--baseline", metavar="SYSTEM", help="The system that max_drop compares with."),
+        typer.Option(
+            "--baseline", metavar="SYSTEM", help="The system that a criterion's max_drop is measured from."
+        ),
     ] = None,
     dataset: options.DatasetOption = None,
     rules: options.RulesOption = "standard",
-    format: Annotated[Format | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
+    format: Annotated[Format | None, options.format_option(Format)] = None,
     out: Annotated[
         list[Path] | None,
         typer.Option(
-            "--out", metavar="FILE", help="Also save the protocol, as .json, .md or .xml. Repeatable."
+            "--out", metavar="FILE", help="Also save the protocol, as .json, .md or JUnit .xml. Repeatable."
         ),
     ] = None,
     json: options.JsonOption = False,
@@ -42,7 +46,7 @@ def gate(
     workers: options.WorkersOption = None,
     cluster: options.ClusterOption = None,
 ) -> None:
-    """Test a system against acceptance criteria, and write the protocol. Exits with 1 if it fails."""
+    """Test a system against acceptance criteria, as in CI. Exits with 1 if it fails."""
     prepare_to_score()
     from goldleaf.analysis.bench import Bench
     from goldleaf.analysis.criteria import read_criteria

@@ -22,10 +22,12 @@ def leaderboard(
     by: Annotated[
         list[Slicing] | None,
         typer.Option(
-            "--by", help="Give accuracy by this. Repeatable. By default, by suite if there are several."
+            "--by",
+            metavar="SLICE",
+            help="Add accuracy by suite, tag or pages. Repeatable. By default, by suite if two or more.",
         ),
     ] = None,
-    format: Annotated[TableFormat | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
+    format: Annotated[TableFormat | None, options.format_option(TableFormat)] = None,
     out: options.OutFileOption = None,
     json: options.JsonOption = False,
     suite: options.SuiteOption = None,

@@ -18,7 +18,7 @@ def perturb(
             "--dataset",
             "-d",
             metavar="DATASET",
-            help="A folder, a file, 'sample', 'omni' or hf://datasets/ORG/NAME.",
+            help=options.DATASET_HELP,
         ),
     ],
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder of the new data set.")],
@@ -27,7 +27,7 @@ def perturb(
         typer.Option(
             "--kinds",
             metavar="A,B:N",
-            help="The kinds, each with an optional strength, as in raster,blur:2. By default all: raster, "
+            help="Distortions, with optional strengths, as in raster,blur:2. By default all: raster, "
             "imperceptible, universal, noise, blur, lowres, jpeg, skew, rotate, fade, fax, stamp, watermark.",
         ),
     ] = None,

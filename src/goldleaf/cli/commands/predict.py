@@ -17,13 +17,13 @@ def predict(
         bool, typer.Option("--details", help="Print an object that also has the evidence, usage and notes.")
     ] = False,
     json: Annotated[
-        bool, typer.Option("--json", help="Leave out the notes. The output is always JSON.")
+        bool, typer.Option("--json", help="Print no notes on stderr. The output is JSON either way.")
     ] = False,
     timeout: calling.TimeoutOption = TIMEOUT,
     retries: calling.RetriesOption = RETRIES,
     backoff: calling.BackoffOption = BACKOFF,
 ) -> None:
-    """Have a system answer one document, and print its prediction."""
+    """Run a system on one document, and print its prediction."""
     from goldleaf.runs.predict import predict_one
 
     settings = Settings(timeout, retries=retries, backoff=backoff)

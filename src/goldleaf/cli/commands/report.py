@@ -18,14 +18,17 @@ def report(
     dataset: options.DatasetOption = None,
     rules: options.RulesOption = "standard",
     criteria: Annotated[
-        Path | None, typer.Option("--criteria", metavar="FILE", help="Add the acceptance protocol for these.")
+        Path | None,
+        typer.Option("--criteria", metavar="FILE", help="Also show the result of `gate` for these criteria."),
     ] = None,
     baseline: Annotated[
         Path | None,
-        typer.Option("--baseline", metavar="SYSTEM", help="What max_drop and the comparisons start from."),
+        typer.Option(
+            "--baseline", metavar="SYSTEM", help="The system to compare the others with, also for max_drop."
+        ),
     ] = None,
     summary_only: Annotated[
-        bool, typer.Option("--summary-only", help="Figures alone: no values, gold or pages.")
+        bool, typer.Option("--summary-only", help="Write figures alone: no values, gold or pages.")
     ] = False,
     max_pages: Annotated[
         int, typer.Option("--max-pages", min=0, metavar="N", help="The most pages to draw of one document.")

@@ -1,8 +1,6 @@
 from functools import partial
 from typing import Annotated
 
-import typer
-
 from goldleaf.cli import options
 from goldleaf.cli.output import Destination, TableFormat, print_warnings, progress
 from goldleaf.cli.startup import prepare_to_score
@@ -12,7 +10,7 @@ def robustness(
     system: options.SystemArgument,
     dataset: options.DatasetOption = None,
     rules: options.RulesOption = "standard",
-    format: Annotated[TableFormat | None, typer.Option("--format", help=options.FORMAT_HELP)] = None,
+    format: Annotated[TableFormat | None, options.format_option(TableFormat)] = None,
     out: options.OutFileOption = None,
     json: options.JsonOption = False,
     suite: options.SuiteOption = None,
@@ -23,7 +21,7 @@ def robustness(
     workers: options.WorkersOption = None,
     cluster: options.ClusterOption = None,
 ) -> None:
-    """Rank the kinds of distorted copy by how much they lower a system's accuracy."""
+    """Rank distortions by the accuracy that they cost, in a run on `perturb`'s copies."""
     prepare_to_score()
     from goldleaf.analysis.bench import Bench
     from goldleaf.analysis.robustness import robustness_on

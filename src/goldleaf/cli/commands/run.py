@@ -38,14 +38,19 @@ def run(
     seed: options.SeedOption = 0,
     concurrency: Annotated[
         int | None,
-        typer.Option("--concurrency", metavar="N", help="Documents at once.", rich_help_panel=calling.PACE),
+        typer.Option(
+            "--concurrency",
+            metavar="N",
+            help="Documents at once. By default, the vendor's own number.",
+            rich_help_panel=calling.PACE,
+        ),
     ] = None,
     timeout: calling.TimeoutOption = TIMEOUT,
     retries: calling.RetriesOption = RETRIES,
     backoff: calling.BackoffOption = BACKOFF,
     workers: options.WorkersOption = None,
 ) -> None:
-    """Have a system answer a data set, then grade it. The same command again resumes."""
+    """Run a system on a data set, then grade it. The same command again resumes."""
     from goldleaf.analysis import benchmark
     from goldleaf.reports.terminal.console import print_warning
     from goldleaf.reports.terminal.run import run_progress

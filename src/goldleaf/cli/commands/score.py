@@ -13,7 +13,8 @@ def score(
     pred: Annotated[Path, typer.Option("--pred", metavar="FILE", help="The prediction, as JSON.")],
     gold: Annotated[Path, typer.Option("--gold", metavar="FILE", help="The right answer, as JSON.")],
     schema: Annotated[
-        Path | None, typer.Option("--schema", metavar="FILE", help="The JSON Schema that was asked for.")
+        Path | None,
+        typer.Option("--schema", metavar="FILE", help="The JSON Schema that the system was given."),
     ] = None,
     rules: RulesOption = "standard",
     details: Annotated[bool, typer.Option("--details", help="List every value's verdict, and why.")] = False,

@@ -8,7 +8,9 @@ from goldleaf.cli.output import print_json
 
 
 def vendors(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Show this one in full.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Show this system's options in full.")
+    ] = None,
     json: options.JsonOption = False,
 ) -> None:
     """List the systems that can be run, with their options and keys."""
