@@ -24,6 +24,7 @@ PATHS = {
     "small batches": [(engine, "BATCH_VALUES", 10), (small, "BLOCK_CELLS", 4)],
     "nothing tried in full": [(small, "TRIED_PAIRINGS", 0), (hungarian, "NARROWING", 0)],
     "whole matrix": [*HEAVY, (large, "FIRST_CHOICES", 1)],
+    "favourites": [*HEAVY, (large, "FAVOURITE_PAIRS", 0), (weights, "KEPT_CELLS", 30)],
     "twins": [*HEAVY, (large, "TWIN_PAIRS", 0)],
     "block by block": [
         *HEAVY,

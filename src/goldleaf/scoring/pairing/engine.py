@@ -137,6 +137,7 @@ class Engine:
         progress = None
         if self._progress and len(gold) * len(pred) >= SLOW_PAIRS:
             progress = partial(self._progress, format_path(bags.table.steps[:-1]))
+            progress(0, min(len(gold), len(pred)))
         return solve_large(bags, gold, pred, partial(self._weigh, bags), progress)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from goldleaf.scoring.arrays import NOTHING, Ints
 from goldleaf.scoring.limits import MAX_PAIRS, too_much_pairing
 from goldleaf.scoring.pairing.bags import Bags
+from goldleaf.scoring.pairing.favourites import start_from_favourites
 from goldleaf.scoring.pairing.hungarian import Hungarian, Steps
 from goldleaf.scoring.pairing.sequence import pair_in_order
 from goldleaf.scoring.pairing.twins import find_twins, solve_around_twins
@@ -17,6 +18,8 @@ Weigh = Callable[[Ints, Ints], tuple[Ints, Ints]]
 
 TWIN_PAIRS = 1 << 15
 """Below this many pairs, looking for twins costs more than it saves."""
+FAVOURITE_PAIRS = 1 << 16
+"""Likewise for giving rows their favourites."""
 FIRST_CHOICES = 16
 """How many of a nested row's choices are weighed when it first falls short. Calls cost more than pairs."""
 
@@ -41,9 +44,13 @@ def _solve(bags: Bags, fewer: Ints, more: Ints, weigh: Weigh, progress: Steps | 
         return solve_around_twins(bags, fewer, more, twins, progress)
     scale = Scale.of(bags.values, bags.paths, fewer, more)
     weights = TokenWeights(bags.values, bags.paths, fewer, more, scale).kept()
-    check = None if bags.exact else _Corrections(weights, lambda r, c: scale.weigh(*weigh(fewer[r], more[c])))
+    exact = None if bags.exact else lambda rows, columns: scale.weigh(*weigh(fewer[rows], more[columns]))
+    check = _Corrections(weights, exact) if exact else None
     if not in_order:
-        return Hungarian(weights, progress, check).solve()
+        solver = Hungarian(weights, progress, check)
+        if len(fewer) * len(more) >= FAVOURITE_PAIRS:
+            start_from_favourites(solver, exact)
+        return solver.solve()
     while True:
         rows, columns = pair_in_order(weights)
         if not check or not len(check(rows, columns, np.zeros(len(more), weights.dtype))):
