@@ -210,9 +210,9 @@ def compare_attempts(case: Case, most: int | None = _LEAST_A_DOCUMENT, field: st
     return found._replace(known=[*known, *fields_of(case.loaded)]) if field else found
 
 
-class _Collector:
+class DiffCollector:
     def __init__(self, max_values: int | None) -> None:
-        self.documents: dict[str, Tally] = {}
+        self._documents: dict[str, Tally] = {}
         self.known: set[str] = set()
         self._tallies: dict[str, Tally] = defaultdict(Tally)
         self._points: dict[str, float] = defaultdict(float)
@@ -221,7 +221,7 @@ class _Collector:
         self._most = max_values
 
     def collect(self, document: Document, compared: Compared) -> None:
-        self.documents[document.id] = Tally.total(compared.tallies.values())
+        self._documents[document.id] = Tally.total(compared.tallies.values())
         self.known.update(compared.known)
         for field, tally in compared.tallies.items():
             self._tallies[field] = Tally.total([self._tallies[field], tally])
@@ -235,16 +235,22 @@ class _Collector:
             if self._most is not None and len(kept) > 2 * self._most:
                 self._trim(kind)
 
-    def fields(self) -> list[FieldDiff]:
-        share = 1 / (100 * len(self.documents))
+    def diff(self, old: Grade, new: Grade, field: str | None = None) -> Diff:
+        documents = [
+            DocumentDiff(before, after, self._documents[after.id])
+            for before, after in zip(old.per_document, new.per_document, strict=True)
+        ]
+        documents.sort(key=lambda each: (each.difference, -each.tally.broken))
+        values = {kind: [Value(id, change) for *_, id, change in self._trim(kind)] for kind in CHANGES}
+        return Diff(old, new, documents, self._fields(), values, field)
+
+    def _fields(self) -> list[FieldDiff]:
+        share = 1 / (100 * len(self._documents))
         found = [
             FieldDiff(field, round(share * points, 12), self._tallies[field], self._changed[field])
             for field, points in self._points.items()
         ]
         return sorted(found, key=lambda each: (each.difference, -each.tally.broken, each.field))
-
-    def values(self) -> dict[str, list[Value]]:
-        return {kind: [Value(id, change) for *_, id, change in self._trim(kind)] for kind in CHANGES}
 
     def _trim(self, kind: str) -> list[tuple[int, float, str, Change]]:
         """Every document's first value comes before any second one, the most changed document first."""
@@ -255,16 +261,11 @@ class _Collector:
 def diff_on(bench: Bench, field: str | None = None, max_values: int | None = MAX_VALUES, **work: Any) -> Diff:
     """Compare a bench's two systems. `work` goes to `Bench.grade`."""
     most = max_values and min(max_values, max(_LEAST_A_DOCUMENT, max_values // len(bench.dataset)))
-    collector = _Collector(max_values)
+    collector = DiffCollector(max_values)
     old, new = bench.grade(partial(compare_attempts, most=most, field=field), collector.collect, **work)
     if field and not any(is_under(field, each) for each in collector.known):
         raise unknown_field(field, collector.known, bench.dataset.name)
-    documents = [
-        DocumentDiff(before, after, collector.documents[after.id])
-        for before, after in zip(old.per_document, new.per_document, strict=True)
-    ]
-    documents.sort(key=lambda each: (each.difference, -each.tally.broken))
-    return Diff(old, new, documents, collector.fields(), collector.values(), field)
+    return collector.diff(old, new, field)
 
 
 def diff(

@@ -148,3 +148,11 @@ def test_the_command_says_what_it_discloses_and_its_own_command_reproduces_it(cl
     again = cli(*shlex.split(html.unescape(command)), "--json", cwd=tmp_path).json
     assert again["index"] == str(tmp_path / "report" / "index.html")
     assert contents(tmp_path / "report") == contents(tmp_path / "site")
+
+
+def test_folders_outside_the_working_one_are_not_named(ledger, tmp_path):
+    data, systems = ledger
+    goldleaf.report(systems, tmp_path, data, summary_only=True)
+    page = (tmp_path / "index.html").read_text()
+    assert "goldleaf report old new --dataset data" in page
+    assert data.parent.name not in page

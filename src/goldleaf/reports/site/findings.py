@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 from goldleaf.analysis.bench import Bench
-from goldleaf.analysis.diff import Diff, DocumentDiff, _Collector
+from goldleaf.analysis.diff import Diff, DiffCollector
 from goldleaf.analysis.gate import Gate
 from goldleaf.analysis.labels import LabelCollector
 from goldleaf.analysis.leaderboard import Leaderboard
@@ -53,7 +53,7 @@ class Collector:
         self._rankings = [RankingCollector() for _ in bench.systems]
         self._labels = [LabelCollector() for _ in bench.systems]
         self._fields = [FieldTally() for _ in bench.systems]
-        self._diffs = [_Collector(_MOST_VALUES) for _ in self.pairs]
+        self._diffs = [DiffCollector(_MOST_VALUES) for _ in self.pairs]
 
     def add(self, document: Document, found: Inspected) -> None:
         if self._gate:
@@ -81,7 +81,7 @@ class Collector:
             {name: self._rankings[at].ranking() for name, at in detailed.items()},
             {name: self._labels[at].profiles(self._bench.rules) for name, at in detailed.items()},
             [
-                _diff(each, grades[old], grades[new])
+                each.diff(grades[old], grades[new])
                 for each, (old, new) in zip(self._diffs, self.pairs, strict=True)
             ],
             {name: _without_labels(each) if self._summary_only else each for name, each in protocols.items()},
@@ -104,15 +104,6 @@ def _pairs(count: int, first: int) -> list[tuple[int, int]]:
     if count <= _MOST_IN_ALL_PAIRS:
         return list(combinations(order, 2))
     return [*((first, at) for at in order[1:]), *pairwise(order[1:])]
-
-
-def _diff(collector: _Collector, old: Grade, new: Grade) -> Diff:
-    documents = [
-        DocumentDiff(before, after, collector.documents[after.id])
-        for before, after in zip(old.per_document, new.per_document, strict=True)
-    ]
-    documents.sort(key=lambda each: (each.difference, -each.tally.broken))
-    return Diff(old, new, documents, collector.fields(), collector.values())
 
 
 def _without_labels(protocol: Protocol) -> Protocol:

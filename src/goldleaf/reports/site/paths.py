@@ -26,9 +26,6 @@ class Shortener:
 
 
 def from_here(path: Path | str) -> str:
-    """A path from the working folder or the home folder, if it lies in either."""
-    whole = Path(path).expanduser().resolve()
-    for start, name in ((Path.cwd(), ""), (Path.home(), "~")):
-        if whole.is_relative_to(start.resolve()):
-            return as_argument(name / whole.relative_to(start.resolve()))
-    return str(whole)
+    """A path from the working folder. One that lies outside it keeps only its own name."""
+    whole, here = Path(path).expanduser().resolve(), Path.cwd().resolve()
+    return as_argument(whole.relative_to(here) if whole.is_relative_to(here) else Path(whole.name))
