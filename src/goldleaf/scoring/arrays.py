@@ -84,7 +84,8 @@ def batches(costs: Ints, budget: int) -> Iterator[slice]:
 
 def scramble(numbers: NDArray[Any]) -> NDArray[np.uint64]:
     """A one-to-one mix of 64-bit numbers, so that a sum of them can stand for a set."""
-    mixed = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed: NDArray[np.uint64] = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    return mixed ^ (mixed >> np.uint64(31))
+    mixed ^= mixed >> np.uint64(31)
+    return mixed

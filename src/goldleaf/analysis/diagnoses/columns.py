@@ -160,7 +160,7 @@ def _slipped_rows(gold: Ints, pred: Ints, shift: int) -> Ints:
     alike = float((sizes * (sizes - 1)).sum()) / (len(gold) * (len(gold) - 1))
     luck = min(max(alike, 0.01), 0.99)
     least = max(_LEAST_SLIPPED, math.log(_BY_CHANCE / len(gold), luck))
-    return hits[np.bincount(stretches[hits])[stretches[hits]] >= least]
+    return hits.compress(np.bincount(stretches[hits])[stretches[hits]] >= least)
 
 
 def _wrong_values(column: Column) -> Mask:

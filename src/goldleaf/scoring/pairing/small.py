@@ -30,13 +30,13 @@ def solve_small(weights: Ints, heights: Ints, widths: Ints, in_order: bool) -> I
             for start in some.tolist():
                 matrix = Weights(weights[start + cells])
                 found.append(start + cells[pair_in_order(matrix) if in_order else Hungarian(matrix).solve()])
-    places = np.concatenate(found)
-    return places[weights[places].nonzero()[0]]
+    places: Ints = np.concatenate(found)
+    return places.compress(weights[places] > 0)
 
 
 def _try_all(weights: Ints, starts: Ints, cells: Ints) -> list[Ints]:
     choices = cells if len(cells) == 1 else cells.take(_pairings(*cells.shape))
-    found = []
+    found: list[Ints] = []
     for batch in batches(np.full(len(starts), choices.size), BLOCK_CELLS):
         matrices = weights[starts[batch, None] + np.arange(cells.size)]
         best = matrices[:, choices].sum(axis=1).argmax(axis=1)
