@@ -122,10 +122,49 @@ def test_a_wrong_folder_or_id_says_what_was_meant(tmp_path):
         load_dataset(root).get("levi")
 
 
+def test_a_misspelt_step_of_a_path_is_put_right(tmp_path):
+    root = write(tmp_path / "My Data" / "bench", plain())
+    for wrong in ("My Data/bnech", "my dta/bench"):
+        with pytest.raises(GoldleafError) as raised:
+            load_dataset(tmp_path / wrong)
+        assert str(raised.value).endswith(f"Did you mean {root}?")
+    with pytest.raises(GoldleafError, match="name is empty"):
+        load_dataset("")
+
+
+def test_a_flat_folder_of_gold_is_read_as_a_plain_one(tmp_path):
+    shared = {"schema.json": SCHEMA, "tags.json": {"levy": ["scan"]}}
+    files = {f"{id}.json": gold for id, gold in GOLD.items()}
+    flat = load_dataset(write(tmp_path / "a/b/expected", files | shared | {"levy.PDF": pdf("x")}))
+    nested = {f"gold/{name}": gold for name, gold in files.items()}
+    assert flat.fingerprint() == load_dataset(write(tmp_path / "plain", nested | shared)).fingerprint()
+    assert (flat.get("levy").page_count(), flat.get("levy").tags) == (1, ("scan",))
+
+
+@pytest.mark.parametrize(
+    ("files", "advice"),
+    [
+        ({"truth/a.json": 1, "about.json": 2}, "If the gold is in truth/"),
+        ({"a.json": 1, "a.schema.json": SCHEMA}, "taken for gold too"),
+        ({"predictions/a.json": 1, "run.json": 2}, "holds a system's answers"),
+        ({"a.pdf": b""}, "Put each document's gold in"),
+    ],
+)
+def test_a_folder_whose_gold_is_in_doubt_is_refused(tmp_path, files, advice):
+    with pytest.raises(GoldleafError, match=advice):
+        load_dataset(write(tmp_path / "a/b/c", files))
+
+
+def test_gold_named_after_its_file_finds_that_file_and_its_schema(tmp_path):
+    files = {"gold/a.pdf.json": {}, "documents/a.pdf": pdf("x"), "schemas/a.json": SCHEMA}
+    [document] = load_dataset(write(tmp_path, files))
+    assert (document.page_count(), document.schema()) == (1, SCHEMA)
+
+
 def test_strays_are_ids_that_no_document_has():
     dataset = load_dataset(GOLD, Selection(limit=1))
-    assert dataset.strays(["levy", "Fee Note", "levy.pdf"]) == ["levy.pdf"]
-    assert load_dataset(GOLD).stray_advice(["levy.pdf"]) == "If 'levy.pdf' answers 'levy', give it that id."
+    assert dataset.strays(["levy", "Fee Note", "levy.pdf", "levy_2"]) == ["levy_2"]
+    assert load_dataset(GOLD).stray_advice(["levy_2"]) == "If 'levy_2' answers 'levy', give it that id."
     assert "right data set" in dataset.stray_advice(["other"])
 
 

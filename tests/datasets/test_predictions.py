@@ -44,6 +44,13 @@ def test_an_exact_id_wins_over_one_in_another_case():
     assert [load(source, id).value for id in "aAb"] == [[1], [2], [3]]
 
 
+def test_a_prediction_may_be_named_after_the_documents_file():
+    source = open_predictions({"a.PDF": [1], "b": [2], "b.pdf": [3], "c.pdf": [4], "c.png": [5]})
+    assert [load(source, id).value for id in ("a", "b", "b.pdf", "c.png")] == [[1], [2], [3], [5]]
+    assert "2 predictions" in load(source, "c").error
+    assert "missing" in load(source, "a.png").error
+
+
 def test_each_line_stands_or_falls_alone(tmp_path):
     lines = [
         b'{"id": "a", "prediction": {"n": 1}, "model": "m"}',
@@ -77,6 +84,7 @@ def test_each_line_stands_or_falls_alone(tmp_path):
         ),
         ({"acme/predictions/a.json": 1, "acme/run.json": 2}, r"Did you mean \S+acme\?"),
         ({"acme.jsonl": [{"id": 1}]}, r"Did you mean \S+acme.jsonl\?"),
+        ({"a/result.json": 1, "b/result.json": 2}, r"save its result.json as <id>.json"),
         (plain(), "is a data set, not a system"),
     ],
 )

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.names import as_id, folded, hidden, refuse_all, some, suggest
+from goldleaf.datasets.names import as_id, bare, folded, hidden, refuse_all, some, suggest
 from goldleaf.datasets.selection import Selection
 from goldleaf.errors import GoldleafError
 
@@ -64,10 +64,10 @@ class Dataset:
 
     def strays(self, ids: Iterable[str]) -> list[str]:
         """Those of these ids that name no document. One that is merely not selected is no stray."""
-        return sorted(id for id in ids if folded(id) not in self._by_key)
+        return sorted(id for id in ids if self._by_key.keys().isdisjoint((folded(id), folded(bare(id)))))
 
     def stray_advice(self, strays: Sequence[str]) -> str:
-        """What to do about stray predictions. One such as 'pred_a7' or 'a7.pdf' shows what was meant."""
+        """What to do about stray predictions. One such as 'pred_a7' shows what was meant."""
         for stray in strays[:10]:
             if meant := [each.id for each in self.documents if folded(each.id) in folded(stray)]:
                 return f"If '{stray}' answers '{max(meant, key=len)}', give it that id."

@@ -41,7 +41,8 @@ def check_size(path: StrPath, size: int) -> None:
 def read_bytes(path: StrPath) -> bytes:
     """A file's content. One that is too large is refused before it is read."""
     try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123  (a Path costs as much as a small read)
+        # A Path costs as much as a small read.
+        with open(os.path.expanduser(path), "rb", buffering=0) as file:  # noqa: PTH111, PTH123
             check_size(path, os.fstat(file.fileno()).st_size)
             return file.readall()
     except FileNotFoundError:
@@ -83,6 +84,8 @@ def _syntax_fault(error: json.JSONDecodeError) -> str:
 
 def parse_json(data: bytes | str, name: object) -> Any:
     """Parse JSON. The error opens with `name`, and tells empty from cut off from not JSON."""
+    if data[:5] == b"%PDF-":
+        raise GoldleafError(f"{name} is not JSON: it is a PDF.")
     try:
         return _loads(data)
     except json.JSONDecodeError as error:
@@ -158,7 +161,8 @@ def read_toml(path: StrPath) -> dict[str, Any]:
     except RecursionError:
         raise GoldleafError(f"{path} is nested too deeply to be read.") from None
     except ValueError as error:
-        raise GoldleafError(f"{path} is not valid TOML: {error}.") from None
+        fix = " It looks like JSON: write it as TOML." if _decode(data).lstrip().startswith("{") else ""
+        raise GoldleafError(f"{path} is not valid TOML: {error}.{fix}") from None
 
 
 def load_rules(rules: RulesLike) -> Rules:

@@ -10,12 +10,13 @@ from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.hub import OMNI, HubTree
 from goldleaf.datasets.jsonl import scan
+from goldleaf.datasets.layouts.flat import read_flat
 from goldleaf.datasets.layouts.folders import read_folders
 from goldleaf.datasets.layouts.groups import read_groups
 from goldleaf.datasets.layouts.manifest import read_manifest
 from goldleaf.datasets.layouts.plain import furnish, read_plain, with_variants
 from goldleaf.datasets.layouts.records import read_cases, read_lines, read_table
-from goldleaf.datasets.names import JSON, as_id, children, holds_gold, some, walk
+from goldleaf.datasets.names import JSON, as_id, children, holds_gold, some, suggest_path, walk
 from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.sources import Held
 from goldleaf.datasets.tree import Tree
@@ -58,6 +59,8 @@ def _open_named(source: str | os.PathLike[str]) -> Dataset:
         hub = HubTree(OMNI if source == "omni" else source)
         found = _in_file(hub, Path(hub.inside(hub.inner, source))) if hub.inner else _in_folder(hub)
         return Dataset.of(hub.repo.partition("/")[2], hub.address, with_variants(found, hub), hub.root)
+    if source == "":
+        raise GoldleafError("The data set's name is empty. Is it a variable that was not set?")
     given = Path(source).expanduser()
     if given.is_dir():
         tree = Tree(given.resolve())
@@ -71,10 +74,8 @@ def _open_named(source: str | os.PathLike[str]) -> Dataset:
 
 def _in_file(tree: Tree, path: Path) -> Iterable[Document]:
     if not path.exists():
-        raise GoldleafError(
-            f"There is no data set at {path}. Give a folder, a JSON Lines file, sample, omni, "
-            "or hf://datasets/ORG/NAME."
-        )
+        fix = "Give a folder, a JSON Lines file, sample, omni, or hf://datasets/ORG/NAME."
+        raise GoldleafError(f"There is no data set at {path}. {suggest_path(path) or fix}")
     if path.suffix.lower() == ".parquet":
         return read_manifest(tree, path)
     return furnish(read_lines(tree, [str(path)]), tree)
@@ -94,7 +95,9 @@ def _in_folder(tree: Tree) -> Iterable[Document]:
         return folders
     if cases := sorted(each for each in walk(tree.root, JSON, depth=2) if each.id.lower().endswith(".test")):
         return read_cases(tree, cases)
-    raise GoldleafError(f"{tree.root} is not a data set: it has no gold/ or manifest.parquet. {_hint(tree)}")
+    if hint := _hint(tree):
+        raise GoldleafError(f"{tree.root} is not a data set: it has no gold/ or manifest.parquet. {hint}")
+    return read_flat(tree)
 
 
 def _has_cases(path: str) -> bool:
@@ -102,11 +105,13 @@ def _has_cases(path: str) -> bool:
 
 
 def _hint(tree: Tree) -> str:
-    """What was probably meant by a folder that is no data set."""
+    """What was probably meant by a folder that is no data set, or '' if it may be a folder of gold."""
+    if "predictions" in tree.parts or "run.json" in tree.parts:
+        return "It holds a system's answers. Pass it as the system, and its data set as --dataset."
     if inner := sorted(path for path in tree.parts.values() if holds_gold(children(path))):
         return f"Did you mean {some(inner)}?"
     if outer := [parent for parent in tree.root.parents[:2] if holds_gold(children(parent))]:
         return f"Did you mean {outer[0]}?"
     if lines := sorted(path for name, path in tree.parts.items() if name.endswith(".jsonl")):
         return f"If the gold is in {some(lines)}, name that file."
-    return "Put each document's gold in gold/<id>.json."
+    return ""

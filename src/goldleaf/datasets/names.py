@@ -1,8 +1,10 @@
 """Ids as file systems spell them, and the listing of folders by id."""
 
+import difflib
 import os
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from goldleaf import errors
@@ -21,6 +23,11 @@ def normal(name: str) -> str:
 def folded(name: str) -> str:
     """What two ids share when some file system would take them for one."""
     return normal(name).casefold()
+
+
+def bare(id: str) -> str:
+    """An id less a document's extension, which files named like `a7.pdf.json` leave on it."""
+    return id.rpartition(".")[0] if id.lower().endswith(DOCUMENTS) else id
 
 
 def as_id(given: object) -> str:
@@ -89,6 +96,16 @@ def some(names: Iterable[object], most: int = 5) -> str:
 def suggest(name: str, known: Collection[str]) -> str:
     """A sentence that offers the nearest known names, or else the first few."""
     return errors.suggest(name, known).strip() or f"It has {some(sorted(known), 8) or 'none'}."
+
+
+def suggest_path(absent: Path) -> str:
+    """A sentence that offers the path with its misspelt step put right, or '' if none is near."""
+    wrong = [step for step in (absent, *absent.parents) if not step.exists()][-1]
+    names = children(wrong.parent)
+    for near in difflib.get_close_matches(folded(wrong.name), names):
+        if (meant := Path(names[near], absent.relative_to(wrong))).exists():
+            return f"Did you mean {meant}?"
+    return ""
 
 
 def refuse_all(what: str, faults: Iterable[str]) -> None:

@@ -1,6 +1,5 @@
 """A system's predictions, by id. A bad one fails its own document and nothing else."""
 
-import difflib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +7,18 @@ from typing import Any, Protocol
 
 from goldleaf.datasets.files import StrPath, parse_prediction
 from goldleaf.datasets.jsonl import ID_KEYS, first_key, not_json_lines, scan
-from goldleaf.datasets.names import JSON, Entry, as_id, children, folded, holds_gold, some, visible, walk
+from goldleaf.datasets.names import (
+    JSON,
+    Entry,
+    as_id,
+    bare,
+    children,
+    folded,
+    holds_gold,
+    some,
+    suggest_path,
+    walk,
+)
 from goldleaf.datasets.sources import File, Held, Member, Rest, Source
 from goldleaf.errors import GoldleafError
 
@@ -83,12 +93,16 @@ class _Listed:
         self._found: dict[str, list[tuple[str, Source]]] = {}
         for id, source in found:
             self._found.setdefault(folded(id), []).append((id, source))
+        self._by_file_name: dict[str, list[tuple[str, Source]]] = {}
+        for key, entries in self._found.items():
+            if bare(key) != key:
+                self._by_file_name.setdefault(bare(key), []).extend(entries)
 
     def ids(self) -> list[str]:
         return sorted(found[0][0] for found in self._found.values())
 
     def handle(self, id: str) -> Handle:
-        found = self._found.get(folded(id), [])
+        found = self._found.get(folded(id)) or self._by_file_name.get(folded(id), [])
         sources = [source for spelled, source in found if spelled == id] or [source for _, source in found]
         if not sources:
             return _Unusable(f"The prediction is missing: {self.name} has none for '{id}'.{self._unowned}")
@@ -108,8 +122,7 @@ def open_predictions(source: StrPath | Mapping[Any, Any]) -> PredictionSource:
         return _open_folder(path)
     if path.exists():
         return _open_lines(str(path), Path(source).stem)
-    near = difflib.get_close_matches(path.name, [entry.name for entry in visible(path.parent)], 1)
-    fix = f"Did you mean {path.with_name(near[0])}?" if near else "Name a folder of <id>.json predictions."
+    fix = suggest_path(path) or "Name a run folder, or a folder of <id>.json predictions."
     raise GoldleafError(f"{source} does not exist. {fix}")
 
 
@@ -128,10 +141,10 @@ def _open_folder(path: Path) -> PredictionSource:
     if not entries:
         systems = sorted(file for name, file in children(folder).items() if name.endswith(".jsonl"))
     if systems:
-        raise GoldleafError(
-            f"{folder} is not one system's predictions. Did you mean {some(systems)}? "
-            "To compare several systems, pass each of them to `goldleaf leaderboard`."
-        )
+        fix = "To compare several systems, pass each of them to `goldleaf leaderboard`."
+        if len({entry.id for entry in entries}) == 1:
+            fix = f"If each sub-folder is a document, save its {entries[0].id}.json as <id>.json."
+        raise GoldleafError(f"{folder} is not one system's predictions. Did you mean {some(systems)}? {fix}")
     return _Listed(path.name, ((entry.id, File(entry.path)) for entry in entries))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from goldleaf.datasets.document import DEFAULT_SUITE, Document, Fetcher
 from goldleaf.datasets.files import read_json
-from goldleaf.datasets.names import JSON, Entry, as_tags, folded, walk
+from goldleaf.datasets.names import JSON, Entry, as_tags, bare, folded, walk
 from goldleaf.datasets.sources import File
 from goldleaf.datasets.tree import Tree
 from goldleaf.errors import GoldleafError
@@ -18,20 +18,24 @@ def read_plain(tree: Tree) -> Iterator[Document]:
     )
 
 
-def furnish(documents: Iterable[Document], tree: Tree) -> Iterator[Document]:
-    """Give each document whatever it lacks and the folder has for it."""
+def furnish(documents: Iterable[Document], tree: Tree, beside: Iterable[Entry] = ()) -> Iterator[Document]:
+    """Give each document whatever it lacks and the folder has for it. `beside` are more document files."""
     parts = tree.parts
     schemas, accepted = _json_files(parts.get("schemas")), _json_files(parts.get("accepted"))
     shared_schema = File(parts["schema.json"]) if "schema.json" in parts else None
-    files, tags = _files(tree.documents("documents"), tree), _tags(parts.get("tags.json"))
+    files, tags = _files([*beside, *tree.documents("documents")], tree), _tags(parts.get("tags.json"))
     for each in documents:
         key = folded(each.id)
         yield Document(
             each.id,
             each.gold_source,
-            each.schema_source or schemas.get(key) or schemas.get(folded(each.suite)) or shared_schema,
+            each.schema_source
+            or schemas.get(key)
+            or schemas.get(bare(key))
+            or schemas.get(folded(each.suite))
+            or shared_schema,
             each.accepted_source or accepted.get(key),
-            each.file_source or files.get(key),
+            each.file_source or files.get(key) or files.get(bare(key)),
             each.suite,
             each.tags or tags.get(key, ()),
         )
