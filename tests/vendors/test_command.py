@@ -93,7 +93,13 @@ def test_the_deadline_ends_the_program_and_its_children(predict, tmp_path):
 
 @pytest.mark.parametrize(
     ("command", "said"),
-    [("", "Name the program"), ("no-such-program x", "was not found"), ("cat 'x", "cannot be split")],
+    [
+        ("", "Name the program"),
+        ("no-such-program x", "was not found"),
+        ("cat 'x", "cannot be split"),
+        ("cat {doc}", "Write {document}"),
+        ("MODE=fast cat {document}", "cannot set MODE"),
+    ],
 )
 def test_a_bad_command_is_refused_before_the_run(tmp_path, command, said):
     with pytest.raises(GoldleafError, match=said):

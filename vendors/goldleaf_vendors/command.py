@@ -19,6 +19,7 @@ from goldleaf.runs.isolation import describe_exit, guarded, kill_with_children
 from goldleaf.runs.secrecy import Secrets
 
 _PLACEHOLDER = re.compile(r"\{(document|schema)\}")
+_MISSPELT = re.compile(r"\{(?:doc|pdf|file|input|path|image)\w*\}", re.IGNORECASE)
 _TAIL_BYTES = 65536
 _TAIL_LINES = 12
 
@@ -35,7 +36,15 @@ class Command(Adapter):
     _running: set[subprocess.Popen[bytes]] = field(default_factory=set, init=False, repr=False, compare=False)
 
     def check(self) -> None:
-        program = self._words()[0]
+        program, *arguments = words = self._words()
+        if not any("{document}" in word for word in words):
+            for misspelt in filter(_MISSPELT.fullmatch, arguments):
+                raise GoldleafError(
+                    f"The command has {misspelt}, which stands for nothing. Write {{document}}."
+                )
+        if re.match(r"\w+=", program):
+            name = program.partition("=")[0]
+            raise GoldleafError(f"No shell runs the command, so it cannot set {name}. Export it beforehand.")
         if not shutil.which(program):
             cause = "is not executable" if Path(program).is_file() else "was not found"
             raise GoldleafError(

@@ -15,7 +15,7 @@ from goldleaf.datasets.dataset import Dataset, Selection
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import RulesLike, StrPath, load_rules
 from goldleaf.datasets.load import load_dataset
-from goldleaf.datasets.names import refuse_all, some
+from goldleaf.datasets.names import refuse_all, some, visible
 from goldleaf.datasets.sources import File
 from goldleaf.datasets.workers import Progress, map_work
 from goldleaf.errors import GoldleafError
@@ -65,6 +65,8 @@ class Bench:
         distinct = names or _distinct_names(opened)
         if data is None:
             data = load_dataset(_their_dataset(opened), selection)
+        if data.root and any(system.path == data.root for system in opened):
+            raise GoldleafError(f"{data.root} is both a system and the data set. Give --dataset the gold.")
         if opened and not data.selection:
             data = data.select(_their_selection(opened, distinct))
         return cls(opened, distinct, data, load_rules(rules))
@@ -159,7 +161,8 @@ class Bench:
                 DocumentGrade.of(each, examined[each.id].pages, examined[each.id].outcomes[index])
                 for each in documents
             ]
-            unfinished = unfinished_warnings(name, (result.error for result in results))
+            errors = [result.error for result in results]
+            failures = unfinished_warnings(name, errors) or _failed_warning(system, name, errors)
             grade = Grade(
                 results,
                 name=name,
@@ -168,7 +171,7 @@ class Bench:
                 rules=self.rules,
                 fingerprint=fingerprint,
                 strays=strays,
-                warnings=[*unfinished, *_stray_warning(name, strays, self.dataset), *unasked],
+                warnings=[*failures, *_stray_warning(name, strays, self.dataset), *unasked],
             )
             grades.append(grade)
         return grades
@@ -202,6 +205,16 @@ def _size(document: Document) -> int:
         with suppress(OSError):
             return stat(document.gold_source.path).st_size  # noqa: PTH116  (a Path costs more than the call)
     return 0
+
+
+def _failed_warning(system: System, name: str, errors: Sequence[str | None]) -> list[str]:
+    """A system that fails every document was more likely named or saved wrongly, and most tables omit why."""
+    if not all(errors):
+        return []
+    if system.path and not system.predictions.ids():
+        held = some(sorted(entry.name for entry in visible(system.path)), 3) or "nothing"
+        return [f"{system.path} has no <id>.json predictions, so every document scores 0. It holds {held}."]
+    return [f"{name} failed every document. The first reason: {errors[0]}"]
 
 
 def _stray_warning(name: str, strays: Sequence[str], dataset: Dataset) -> list[str]:

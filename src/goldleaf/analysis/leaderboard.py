@@ -84,6 +84,7 @@ class Standing:
         return {
             "name": self.name,
             "rank": list(self.rank),
+            "signature": self.grade.signature,
             **self.grade.figures(),
             "tendency": self.tendency,
             **figures_by(suites=self.grade.suites, tags=self.grade.tags, pages=self.pages),

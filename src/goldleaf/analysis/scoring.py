@@ -1,9 +1,11 @@
 """Scoring one prediction. The scorer opens no files, so a rules file is read here."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any
 
 from goldleaf.datasets.files import RulesLike, load_rules
+from goldleaf.errors import GoldleafError
 from goldleaf.scoring import scorer
 from goldleaf.scoring.pairing.engine import Progress
 from goldleaf.scoring.result import Score
@@ -44,5 +46,11 @@ def score(
     >>> score({}, {"total": None}).precision is None
     True
     """
+    for value in (pred, gold):
+        # A root value may be a string, but a document's whole answer is never the name of a JSON file.
+        if isinstance(value, PathLike) or (
+            value is gold and isinstance(value, str) and value.endswith(".json")
+        ):
+            raise GoldleafError(f"score takes values, and '{value}' is a path. Read it with json.load first.")
     rules = load_rules(rules)
     return scorer.score(pred, gold, schema, rules, accepted=accepted, evidence=evidence, progress=progress)

@@ -1,7 +1,6 @@
 """The entry point: gathers the commands, and turns expected failures into exit codes."""
 
 import importlib
-import io
 import sys
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import typer
 
 import goldleaf
 from goldleaf.cli.help import Command, Group
+from goldleaf.cli.streams import prepare_streams
 from goldleaf.errors import GoldleafError
 
 GROUPS = {
@@ -50,17 +50,24 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     return app
 
 
+def _describe(error: GoldleafError | OSError) -> str:
+    if not (isinstance(error, OSError) and error.strerror):
+        return str(error)
+    if isinstance(error, FileExistsError | NotADirectoryError):
+        return f"{error.filename} cannot be a folder, because a file is in the way. Choose another place."
+    # A draft's name, which is the first of a rename's two, means nothing to the user.
+    name = error.filename2 or error.filename
+    return f"{name} cannot be used: {error.strerror}." if name else f"{error.strerror}."
+
+
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        # Values come in any script, and a terminal's encoding may lack some of them.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         build_app(sys.argv[1] if sys.argv[1:] else None)(prog_name="goldleaf")
     except (GoldleafError, OSError) as error:
         from goldleaf.reports.terminal.console import print_error
 
-        print_error(str(error))
+        print_error(_describe(error))
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

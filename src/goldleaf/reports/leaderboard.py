@@ -28,7 +28,7 @@ def ranks_sheet(board: Leaderboard) -> Sheet:
     ]
     header = ["Rank", "System", "Accuracy", "95% interval", "Precision", "Recall", "Coverage"]
     aside = f"{counted(len(rows), 'system')} on {counted(board.documents, 'document')}, in percent"
-    return Sheet(board.dataset, aside, header, rows, words=(0, 1))
+    return Sheet(board.dataset, aside, header, rows, words=(0, 1), names=2)
 
 
 def verdicts_sheet(board: Leaderboard) -> Sheet:
@@ -93,6 +93,7 @@ def pairs_sheet(pairs: Sequence[Pair]) -> Sheet:
         header,
         rows,
         (0, 1),
+        names=2,
     )
 
 

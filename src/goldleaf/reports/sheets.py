@@ -33,6 +33,8 @@ class Sheet(NamedTuple):
     rows: Sequence[Sequence[str]]
     words: Sequence[int] = (0,)
     """The columns that hold words, and align left. The others hold figures."""
+    names: int = 1
+    """How many of the leading columns it takes to tell the rows apart."""
 
 
 def markdown_text(text: str) -> str:

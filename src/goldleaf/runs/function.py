@@ -27,6 +27,8 @@ def call_function(function: Callable[[Path, dict[str, Any]], Any], task: Task) -
         raise
     except (Exception, SystemExit) as error:
         raise Failure(FailureKind.FAILED, f"The function raised {describe_error(error)}.") from None
+    if result is None:
+        raise Failure(FailureKind.MALFORMED, "The function returned None. Have it return its answer.")
     try:
         return Reply(json.loads(dump_json(_plain(result))))
     except (TypeError, ValueError, RecursionError) as error:

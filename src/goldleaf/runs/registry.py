@@ -128,6 +128,11 @@ def _known(name: str, installed: Mapping[str, object]) -> str:
     for spelling in (name, name.lower()):
         if spelling in installed:
             return spelling
+    if any(sign in name for sign in "./: "):
+        raise GoldleafError(
+            f"There is no vendor '{name}'. Run your own extractor as `python --set function=FILE.py:NAME`, "
+            'or as `command --set command="PROGRAM {document} {schema}"`.'
+        )
     raise GoldleafError(f"There is no vendor '{name}'. {suggest(name, installed)} See `goldleaf vendors`.")
 
 

@@ -15,6 +15,7 @@ from goldleaf.scoring.counts import MISREAD, UNFOUND
 _BAR = 10
 _FIGURES = 48
 """The width that the figures usually take."""
+_LEAST_NAME = 12
 _BAR_STYLES = [VERDICT_STYLES[verdict] for verdict in ("misread", "unfound", "invented_item")]
 
 
@@ -36,6 +37,9 @@ def print_losses(losses: Sequence[Loss], most: int | None) -> None:
         total = _summed("Total", shown)
         lost.add_section()
         lost.add_row(total.field, _rounded([total.points])[0], "", *_counts(total)[:-1])
+    if console.width < _FIGURES + _LEAST_NAME:
+        # Rich would squeeze out the fields' names, and keep the counts.
+        del lost.columns[2:]
     console.print(lost)
 
 

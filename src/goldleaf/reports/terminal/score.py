@@ -63,10 +63,11 @@ def print_verdicts(rates: Mapping[str, float | None], counts: Mapping[str, int] 
     """A bar for each verdict's share."""
     numbers = [figures(""), figures("")] if counts else [figures("")]
     bars = table("", *numbers, "", box=None, show_header=False, padding=(0, 0, 0, 2))
+    length = min(_BAR, console.width - 24 - (2 + len(f"{max(counts.values()):,}") if counts else 0))
     block = "━" if console.encoding.startswith("utf") else "="
     for verdict, rate in rates.items():
         count = [f"{counts[verdict]:,}"] if counts else []
-        bar = Text(block * math.floor(_BAR * (rate or 0) + 0.5), VERDICT_STYLES[verdict])
+        bar = Text(block * math.floor(length * (rate or 0) + 0.5), VERDICT_STYLES[verdict])
         bars.add_row(verdict.replace("_", " "), *count, percent(rate), bar, style="" if rate else "dim")
     console.print(bars)
 

@@ -52,15 +52,15 @@ def _widest(cells: Sequence[str]) -> int:
 
 
 def _parts(sheet: Sheet) -> Iterator[list[int]]:
-    """The columns of each table. Those after the first repeat the leading column, which names the rows."""
+    """The columns of each table. Those after the first repeat the columns that name the rows."""
     widths = [
         _GAP + (min(_width(sheet, index), _LEAST_WORDS) if index in sheet.words else _width(sheet, index))
         for index in range(len(sheet.header))
     ]
-    part = [0]
-    for index in range(1, len(widths)):
-        if len(part) > 1 and sum(widths[each] for each in (*part, index)) - _GAP > console.width:
+    part = list(range(sheet.names))
+    for index in range(sheet.names, len(widths)):
+        if len(part) > sheet.names and sum(widths[each] for each in (*part, index)) - _GAP > console.width:
             yield part
-            part = [0]
+            part = list(range(sheet.names))
         part.append(index)
     yield part
