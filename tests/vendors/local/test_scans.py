@@ -5,14 +5,19 @@ import shutil
 import socket
 import sys
 from importlib.util import find_spec
+from random import Random
 
+import numpy as np
 import pytest
 from PIL import Image
 
+from goldleaf.datasets.distortions import fade, watermark
+from goldleaf.datasets.pages import Page
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Failure, FailureKind
 from goldleaf_vendors.local import Local
 from goldleaf_vendors.local.reading import engines
+from goldleaf_vendors.local.reading.pixels import INK, clean
 from tests.vendors.local.paper import (
     BOLD_HEADER,
     GRID,
@@ -65,6 +70,15 @@ def no_engine(monkeypatch, tmp_path):
 def saved(image, path, **settings):
     image.save(path, resolution=150, **settings)
     return path
+
+
+@pytest.mark.parametrize("faded", [0, 60])
+def test_a_watermark_is_cleaned_away_and_the_print_stays(printed, faded):
+    page = Page(picture_of(printed).convert("L"), 150)
+    pages = (fade(each, faded, Random(0)) for each in (page, watermark(page, 25, Random(0))))
+    plain, marked = (np.asarray(clean(each.image)) < INK for each in pages)
+    assert (plain & marked).sum() > 0.9 * plain.sum()
+    assert (marked & ~plain).sum() < 0.5 * plain.sum()
 
 
 @pytest.mark.parametrize("ocr", ENGINES)

@@ -28,12 +28,12 @@ class Furniture(NamedTuple):
 
 
 def clean(image: Image.Image) -> Image.Image:
-    """Smooth out grain and shadows, and stretch the contrast so that paper is white and print is black."""
+    """Take out grain, shadows and tints, and stretch the contrast until paper is white and print is black."""
     pixels = np.asarray(image)
     grain = np.percentile(np.abs(np.diff(pixels[::8].astype(np.int16))), 75) if image.width > 1 else 0
     if grain > 4:
         image = image.filter(ImageFilter.GaussianBlur(min(1.2, 0.5 + float(grain) / 40)))
-    image = _evenly_lit(image)
+    image = _untinted(_evenly_lit(image), float(grain))
     sample = np.asarray(image)[::2, ::2]
     paper = float(np.percentile(sample, 60))
     marks = sample[sample < paper - 20 - grain / 2]
@@ -58,6 +58,26 @@ def _evenly_lit(image: Image.Image) -> Image.Image:
     gain = np.where(ndimage.maximum_filter(surround, 5), 1000, 255 / np.maximum(paper, 0.6 * brightest + 1))
     gains = np.asarray(Image.fromarray(gain.astype(np.float32)).resize(image.size, Image.Resampling.BILINEAR))
     return Image.fromarray(np.minimum(np.maximum(np.asarray(image), 1) * gains, 255).astype(np.uint8))
+
+
+def _untinted(image: Image.Image, grain: float) -> Image.Image:
+    """Divide out what is broader than a pen's stroke and nearer to paper than to ink, such as a watermark.
+
+    Left in, it would outnumber the print, be taken for the ink, and be stretched to black.
+    """
+    pixels = np.asarray(image)
+    ground = ndimage.grey_closing(pixels, size=(max(image.size) // 200 | 1,) * 2)
+    paper = float(np.percentile(pixels[::2, ::2], 60))
+    strokes = pixels[ground - pixels > 20 + grain]
+    if not strokes.size:
+        return image
+    contrast = paper - float(np.percentile(strokes, 5))
+    tinted = (ground > paper - contrast / 2) & (ground < paper)
+    # Light shading does no harm, nor does the little grey that soft print leaves between its strokes.
+    if (tinted & (ground < paper - 0.15 * contrast - grain)).sum() < strokes.size:
+        return image
+    gains = np.where(tinted, np.float32(paper) / np.maximum(ground, 1), 1)
+    return Image.fromarray(np.minimum(pixels * gains, 255).astype(np.uint8))
 
 
 def _areas(mask: Mask) -> NDArray[np.int32]:
