@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -90,3 +91,18 @@ def test_score_does_not_take_paths_for_values(folder, kind):
 def test_a_function_that_returns_nothing_has_failed(folder):
     grade = goldleaf.run(lambda document, schema: None, folder / "data", folder / "run")
     assert grade.failed == 3 and "returned None" in grade.per_document[0].error
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+def test_a_full_disk_under_stdout_is_one_error(folder):
+    with Path("/dev/full").open("wb") as full:
+        words = [COMMAND, "grade", "acme", "-d", "data", "--json"]
+        done = subprocess.run(words, cwd=folder, stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
+
+
+def test_nothing_is_written_where_an_inputs_link_leads(folder):
+    (folder / "linked").mkdir()
+    (folder / "linked/gold").symlink_to(folder / "data/gold")
+    with pytest.raises(goldleaf.GoldleafError, match="which is an input"):
+        goldleaf.grade(folder / "acme", folder / "linked", out=folder / "data/gold")

@@ -147,6 +147,7 @@ def test_a_flat_folder_of_gold_is_read_as_a_plain_one(tmp_path):
         ({"truth/a.json": 1, "about.json": 2}, "If the gold is in truth/"),
         ({"a.json": 1, "a.schema.json": SCHEMA}, "taken for gold too"),
         ({"predictions/a.json": 1, "run.json": 2}, "holds a system's answers"),
+        ({"predictions/a.json": 1, "data/gold/a.json": 2}, r"Did you mean \S+data\?"),
         ({"a.pdf": b""}, "Put each document's gold in"),
     ],
 )

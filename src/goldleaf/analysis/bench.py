@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from os import stat
 from pathlib import Path
 from typing import Any, TypeVar
 
-from goldleaf.analysis.cases import Case, Examined, Examiner, fields_of
+from goldleaf.analysis.cases import Case, Examined, Examiner, fields_of, merge_inspected
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.datasets.dataset import Dataset, Selection
@@ -76,6 +77,7 @@ class Bench:
         inspect: Callable[[Case], Inspected] | None = None,
         collect: Callable[[Document, Inspected], object] | None = None,
         *,
+        merge: Callable[[list[Inspected]], Iterable[Inspected]] | None = None,
         variants: bool = False,
         pages: bool = False,
         workers: int | None = None,
@@ -92,6 +94,9 @@ class Bench:
 
             kept = {}
             grades = bench.grade(worst_field, lambda document, field: kept.update({document.id: field}))
+
+        `merge` runs in the worker too, for work that is quicker on many small documents at once. It gets
+        what was inspected in some consecutive documents, and returns what to collect for each.
 
         `variants` grades the distorted copies too, and `pages` counts every document's pages. A bad
         prediction fails only its own document. Any bad gold and schemas are listed in one GoldleafError,
@@ -112,6 +117,7 @@ class Bench:
             workers=workers,
             cluster=cluster,
             progress=progress,
+            finish=merge and partial(merge_inspected, merge),
         )
         examined: dict[str, Examined] = {}
         faults: list[str] = []
@@ -133,6 +139,15 @@ class Bench:
         """Raise GoldleafError if `out` is, or lies inside, the data set, a system or one of `others`."""
         target = Path(out).expanduser().resolve()
         inputs = [self.dataset.root, self.dataset.source, *(system.path for system in self.systems)]
+        # A folder's gold/ or predictions/ may be a link to another place.
+        links = [
+            entry.path
+            for folder in inputs
+            if isinstance(folder, Path)
+            for entry in visible(folder)
+            if entry.is_symlink()
+        ]
+        others = (*others, *links)
         for source in [*inputs, *(Path(other).expanduser().resolve() for other in others)]:
             if source and Path(source).is_absolute() and target.is_relative_to(source):
                 raise GoldleafError(

@@ -4,6 +4,7 @@ import codecs
 import io
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 # One character each, so that tables stay aligned.
@@ -13,11 +14,18 @@ _IN_ASCII = str.maketrans({"–": "-", "…": "~"})
 class _Pipe(io.FileIO):
     """Drops what its reader has left, as `| head` does. The work goes on, and the exit code stays true."""
 
+    _failed = False
+
     def write(self, data: Any) -> int:
-        try:
-            return super().write(data)
-        except BrokenPipeError:
-            return len(data)
+        if not self._failed:
+            try:
+                return super().write(data)
+            except OSError as error:
+                # A full disk is reported once, and not again as a traceback when Python flushes on exit.
+                self._failed = True
+                if not isinstance(error, BrokenPipeError):
+                    raise
+        return len(data)
 
 
 def prepare_streams() -> None:
@@ -29,6 +37,8 @@ def prepare_streams() -> None:
 
 
 def _prepared(stream: Any) -> Any:
+    if stream is None:  # It was closed, as by >&-.
+        return Path(os.devnull).open("w", encoding="utf-8", errors="goldleaf")
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     if stream.isatty():

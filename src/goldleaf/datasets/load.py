@@ -106,10 +106,10 @@ def _has_cases(path: str) -> bool:
 
 def _hint(tree: Tree) -> str:
     """What was probably meant by a folder that is no data set, or '' if it may be a folder of gold."""
-    if "predictions" in tree.parts or "run.json" in tree.parts:
-        return "It holds a system's answers. Pass it as the system, and its data set as --dataset."
     if inner := sorted(path for path in tree.parts.values() if holds_gold(children(path))):
         return f"Did you mean {some(inner)}?"
+    if "predictions" in tree.parts or "run.json" in tree.parts:
+        return "It holds a system's answers. Pass it as the system, and its data set as --dataset."
     if outer := [parent for parent in tree.root.parents[:2] if holds_gold(children(parent))]:
         return f"Did you mean {outer[0]}?"
     if lines := sorted(path for name, path in tree.parts.items() if name.endswith(".jsonl")):
