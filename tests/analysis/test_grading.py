@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import duckdb
 import pandas
+import pyarrow.parquet
 import pytest
 
 import goldleaf
@@ -192,6 +193,22 @@ def test_out_is_read_by_duckdb_and_pandas(tmp_path, system, data):
     assert len(verdicts) == len(pandas.read_parquet(out / "verdicts.parquet")) == 15
     misread = verdicts.filter("verdict = 'misread'").project("id, suite, path, gold, pred").fetchall()
     assert misread == [("b", "forms", "total", "101", "999")]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_out_holds_each_documents_own_verdicts_whatever_shares_its_batch(tmp_path, workers):
+    gold = {f"doc-{n:03}": {"n": n, "rows": [{"a": row} for row in range(n % 4)]} for n in range(150)}
+    gold |= {"doc-020": {"rows": list(range(1500))}, "doc-030": {}}
+    answers = {id: {**each, "n": "7"} for id, each in gold.items() if id != "doc-040"}
+    answers |= {"doc-030": {}, "doc-050": {"n": {"value": 50, "confidence": 0.5}}}
+    goldleaf.grade(answers, gold, out=tmp_path, workers=workers)
+    expected = [
+        {"id": id, "suite": "default", **row}
+        for id, answer in answers.items()
+        for row in goldleaf.score(answer, gold[id]).to_arrow().to_pylist()
+    ]
+    assert pyarrow.parquet.read_table(tmp_path / "verdicts.parquet").to_pylist() == expected
+    assert [row["id"] for row in expected if row["confidence"]] == ["doc-050"]
 
 
 def test_out_holds_nothing_stale_and_survives_a_failure(tmp_path, system, data):

@@ -1,7 +1,7 @@
 """The work on one document, wherever it runs: load it once, and score every system's answer."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -125,13 +125,22 @@ class Examiner:
         )
 
 
+def merge_inspected(merge: Callable[[list[Any]], Iterable[Any]], results: list[Examined | list[str]]) -> None:
+    """Replace what was inspected in a batch of documents by what `merge` makes of it all."""
+    # What is let go here has already outlived one collection.
+    with collector_paused(generation=1):
+        examined = {at: each for at, each in enumerate(results) if isinstance(each, Examined)}
+        for at, merged in zip(list(examined), merge([e.inspected for e in examined.values()]), strict=True):
+            results[at] = examined.pop(at)._replace(inspected=merged)
+
+
 def fields_of(loaded: Loaded) -> list[str]:
     """The fields that a document's gold holds or its schema declares."""
     return [*value_fields(loaded.gold), *(() if loaded.schema is None else schema_fields(loaded.schema))]
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
+def collector_paused(generation: int = 0) -> Iterator[None]:
     """Parsed JSON has no cycles, yet the garbage collector would walk all of it, again and again.
 
     What was made meanwhile is collected once at the end, in case a few objects in a cycle hold large arrays.
@@ -142,7 +151,7 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if enabled:
-            gc.collect(0)
+            gc.collect(generation)
             gc.enable()
 
 

@@ -41,10 +41,10 @@ def grade(
     if out is None:
         return run()[0]
 
-    from goldleaf.analysis.tables import grade_files, verdicts_table
+    from goldleaf.analysis.tables import grade_files, inspect_verdicts, merge_verdicts
 
     bench.refuse_inputs(out)
     with grade_files(out) as files:
-        [result] = run(verdicts_table, files.add_verdicts)
+        [result] = run(inspect_verdicts, files.add_verdicts, merge=merge_verdicts)
         files.finish(result)
     return result

@@ -1,11 +1,13 @@
 """A grade as Arrow tables, and as the files that `grade --out` writes."""
 
 import io
+import operator
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -17,15 +19,18 @@ from goldleaf.analysis.cases import Case
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import StrPath, dump_json
+from goldleaf.scoring.arrow import VERDICT_SCHEMA, verdict_table
 from goldleaf.scoring.counts import ROW_COUNTS, VERDICTS
-from goldleaf.scoring.scorer import score
+from goldleaf.scoring.result import Score
 
 if TYPE_CHECKING:
     from goldleaf.analysis.result import Grade
 
 SUMMARY, SCORES, VERDICT_TABLE = "summary.json", "scores.parquet", "verdicts.parquet"
 _ROW_GROUP = 100_000
-_DOCUMENTS_A_GROUP = 2_000
+_TABLES_A_GROUP = 2_000
+_FEW = 1_000
+"""The most verdicts of a document that shares its table with others."""
 
 _SCORES_TYPES = {
     **dict.fromkeys(("id", "suite", "variant", "status", "error"), pa.string()),
@@ -58,12 +63,31 @@ def scores_table(results: Sequence[DocumentGrade], signature: str) -> pa.Table:
     return table.replace_schema_metadata({"signature": storable(signature)})
 
 
-def verdicts_table(case: Case) -> pa.Table | None:
-    """The verdicts of a case's one attempt, under the document's id and suite. A failed one has none."""
+class _Verdicts(NamedTuple):
+    """One document's verdicts, before they are a table."""
+
+    document: Document
+    score: Score
+
+
+def inspect_verdicts(case: Case) -> "pa.Table | _Verdicts | None":
+    """The verdicts of a case's one attempt. A failed one has none.
+
+    A table has a fixed cost of more than scoring a small document, so those wait for `merge_verdicts`.
+    """
     [attempt] = case.attempts
     if attempt.score is None:
         return None
-    return _labelled(attempt.score.to_arrow(), case.document.id, case.document.suite)
+    verdicts = _Verdicts(case.document, attempt.score)
+    # Evidence goes by path, and so belongs to one document.
+    return _table_of([verdicts]) if attempt.score.total > _FEW or attempt.score.evidence else verdicts
+
+
+def merge_verdicts(inspected: "list[pa.Table | _Verdicts | None]") -> Iterator[pa.Table | None]:
+    """Give each run of small documents one table, in the place of its first."""
+    for waiting, group in groupby(inspected, lambda each: isinstance(each, _Verdicts)):
+        run: list[Any] = list(group)
+        yield from [_table_of(run), *[None] * (len(run) - 1)] if waiting else run
 
 
 def storable(value: object) -> object:
@@ -73,14 +97,21 @@ def storable(value: object) -> object:
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
-def _labelled(verdicts: pa.Table, id: str, suite: str) -> pa.Table:
-    count = len(verdicts)
-    for name, label in (("suite", suite), ("id", id)):
-        text = label.encode(errors="backslashreplace")
-        offsets = np.arange(count + 1, dtype=np.int32) * len(text)
-        column = pa.StringArray.from_buffers(count, pa.py_buffer(offsets), pa.py_buffer(text * count))
-        verdicts = verdicts.add_column(0, name, column)
-    return verdicts
+def _table_of(run: Sequence[_Verdicts]) -> pa.Table:
+    """The verdicts of some documents, each under its id and suite. Only a lone one may have evidence."""
+    table = verdict_table([sheet for each in run for sheet in each.score.sheets], run[0].score.evidence)
+    counts = [each.score.total for each in run]
+    for name in ("suite", "id"):
+        table = table.add_column(0, name, _repeated([getattr(each.document, name) for each in run], counts))
+    return table
+
+
+def _repeated(labels: Sequence[str], counts: Sequence[int]) -> pa.Array:
+    texts = [label.encode(errors="backslashreplace") for label in labels]
+    offsets = np.zeros(sum(counts) + 1, np.int32)
+    np.cumsum(np.array([len(text) for text in texts], np.int32).repeat(counts), out=offsets[1:])
+    data = b"".join(map(operator.mul, texts, counts))
+    return pa.StringArray.from_buffers(sum(counts), pa.py_buffer(offsets), pa.py_buffer(data))
 
 
 class GradeFiles:
@@ -88,7 +119,7 @@ class GradeFiles:
 
     def __init__(self, draft: Path, out: Path) -> None:
         self._draft, self._out = draft, out
-        schema = _labelled(score({}, {}).to_arrow(), "", "").schema
+        schema = pa.schema([("id", pa.string()), ("suite", pa.string()), *VERDICT_SCHEMA])
         # Paths and values seldom repeat, so a dictionary or a range of them would cost time and save none.
         repeating = ["id", "suite", "field", "verdict", "why"]
         self._writer = pq.ParquetWriter(
@@ -101,7 +132,7 @@ class GradeFiles:
         if verdicts is not None:
             self._waiting.append(verdicts)
             self._rows += len(verdicts)
-        if self._rows >= _ROW_GROUP or len(self._waiting) >= _DOCUMENTS_A_GROUP:
+        if self._rows >= _ROW_GROUP or len(self._waiting) >= _TABLES_A_GROUP:
             self._flush()
 
     def finish(self, grade: "Grade") -> None:

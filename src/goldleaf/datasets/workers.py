@@ -38,6 +38,7 @@ def map_work(
     workers: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
+    finish: Callable[[list[Result]], None] | None = None,
 ) -> Generator[Result, None, None]:
     """Yield `function(item)` for each item, in the order of `items`, wherever it was computed.
 
@@ -45,7 +46,8 @@ def map_work(
     `seconds` is a rough guess of each item's CPU time (by default, one second each). It groups quick items
     into batches, and when `workers` is None it decides how many processes would repay their start, which
     for a small job is none. Put the slowest items first. `workers=1` stays in this process. `cluster` is
-    the address of a Dask scheduler whose workers have goldleaf and see the same files.
+    the address of a Dask scheduler whose workers have goldleaf and see the same files. `finish` may
+    replace a batch's results, in their list, before they leave the worker.
 
     An exception from `function` is raised here. A local worker that dies raises GoldleafError; on a cluster
     its work is done again elsewhere. However the iteration ends, no local worker outlives it.
@@ -53,7 +55,7 @@ def map_work(
     if workers is not None and workers < 1:
         raise GoldleafError(f"The number of workers must be 1 or more, not {workers}.")
     seconds = [1.0] * len(items) if seconds is None else seconds
-    batches: list[Batch] = [partial(_apply, function, items[part]) for part in _parts(seconds)]
+    batches: list[Batch] = [partial(_apply, function, finish, items[part]) for part in _parts(seconds)]
     workers = min(workers or _workers_worth_starting(sum(seconds)), len(batches))
 
     # The first report waits until the workers are up: a progress bar has a thread, which rules out fork.
@@ -73,8 +75,13 @@ def map_work(
             yield from results
 
 
-def _apply(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    return [function(item) for item in items]
+def _apply(
+    function: Callable[[Item], Result], finish: Callable[[list[Result]], None] | None, items: Sequence[Item]
+) -> list[Result]:
+    results = [function(item) for item in items]
+    if finish:
+        finish(results)
+    return results
 
 
 def _parts(seconds: Sequence[float]) -> Iterator[slice]:
