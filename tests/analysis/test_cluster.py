@@ -1,14 +1,18 @@
-"""Grading on a real Dask scheduler with two worker processes, all on the loopback interface."""
+"""Grading and distorting on a real Dask scheduler with two worker processes, all on loopback."""
 
+import os
+import signal
 import socket
 from functools import partial
 
 import pytest
 
+import goldleaf
 from goldleaf.analysis.bench import Bench
 from goldleaf.datasets import workers
 from goldleaf.errors import GoldleafError
 from tests.analysis.invoices import damaged, many, write_dataset, write_system
+from tests.datasets.pdfs import make_dataset, make_pdf, read_tree
 from tests.datasets.work_items import die_once
 
 distributed = pytest.importorskip("distributed")
@@ -36,6 +40,22 @@ def test_a_cluster_gives_the_local_result_though_a_worker_is_killed(tmp_path, cl
         printed = cli("grade", "acme", "--dataset", "data", "--cluster", address, "--json", cwd=tmp_path)
     assert pids - {int(marker.read_text())}
     assert remote.to_dict() == printed.json == local
+
+
+def test_a_cluster_makes_the_local_copies_though_a_worker_is_killed(tmp_path, cli):
+    source = make_dataset(tmp_path / "in", {"long.pdf": make_pdf(24), "short.pdf": make_pdf()})
+    goldleaf.perturb(source, tmp_path / "local", "raster", workers=1)
+    with start_cluster(2) as cluster:
+        address, doomed = cluster.scheduler_address, cluster.workers[0].pid
+
+        def kill_a_worker(done, _):
+            if done == 2:
+                os.kill(doomed, signal.SIGKILL)
+
+        goldleaf.perturb(source, tmp_path / "remote", "raster", progress=kill_a_worker, cluster=address)
+        cli("perturb", "-d", "in", "--out", "typed", "--kinds", "raster", "--cluster", address, cwd=tmp_path)
+        assert cluster.workers[0].pid != doomed
+    assert read_tree(tmp_path / "remote") == read_tree(tmp_path / "typed") == read_tree(tmp_path / "local")
 
 
 def test_a_missing_scheduler_is_an_error(monkeypatch):

@@ -1,6 +1,6 @@
 """Making a new data set of originals and distorted copies that share their gold."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict, astuple, dataclass
 from functools import partial
@@ -94,11 +94,13 @@ def perturb(
     progress: Progress | None = None,
     *,
     selection: Selection | None = None,
+    cluster: str | None = None,
 ) -> Perturbation:
     """Write `dataset` to `out` as a plain folder, with image-only copies under variants/<kind>/.
 
     `kinds` is a list such as `["raster", "blur:2"]`, or the same with commas; by default, every kind.
     A copy's bytes depend only on its original, its id, its kind and `seed`. `progress` counts pages.
+    `cluster` is the address of a Dask scheduler, whose workers must see the originals at the same paths.
 
     `out` must be new, empty, or an earlier result for the same documents, to which the kinds are added.
     A document that cannot be drawn is listed in `failures`, and stays in the data set without copies.
@@ -126,7 +128,8 @@ def perturb(
         except GoldleafError as error:
             failures.setdefault(document.id, str(error))
 
-    failures |= _copy_all(originals if distortions else [], distortions, folder, seed, workers, progress)
+    mapping = partial(map_work, workers=workers, cluster=cluster, progress=progress)
+    failures |= _copy_all(originals if distortions else [], distortions, folder, seed, mapping)
     copied = [each for each in originals if each.id not in failures]
     if not copied:
         refuse_all(source.name, failures.values())
@@ -193,8 +196,7 @@ def _copy_all(
     distortions: Sequence[Distortion],
     out: Path,
     seed: int,
-    workers: int | None,
-    progress: Progress | None,
+    mapping: Callable[..., Generator[Any, None, None]],
 ) -> dict[str, str]:
     """Write every copy, and give the failures by id.
 
@@ -205,7 +207,7 @@ def _copy_all(
     seconds = [_SECONDS_A_COPY * len(distortions)] * len(pages)
     work = partial(_distort_page, distortions, seed)
     failures = {}
-    with closing(map_work(work, pages, seconds=seconds, workers=workers, progress=progress)) as results:
+    with closing(mapping(work, pages, seconds=seconds)) as results:
         for original in originals:
             targets = [_place(out, each.name, original) for each in distortions]
             if error := _write_copies(islice(results, original.pages), targets):

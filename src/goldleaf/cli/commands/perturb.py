@@ -39,6 +39,7 @@ def perturb(
     limit: options.LimitOption = None,
     sample: options.SampleOption = None,
     workers: options.WorkersOption = None,
+    cluster: options.ClusterOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Write a new data set with distorted copies of each document, to test robustness."""
@@ -47,7 +48,7 @@ def perturb(
     selection = options.selection_of(suite, tag, limit, sample, seed)
     with progress("Distorting pages") as report:
         result = goldleaf.datasets.perturb.perturb(
-            dataset, out, kinds, seed, workers, report, selection=selection
+            dataset, out, kinds, seed, workers, report, selection=selection, cluster=cluster
         )
     print_warnings(f"'{failure.id}' has no copies. {failure.error}" for failure in result.failures[:_SHOWN])
     if result.failures[_SHOWN:]:
