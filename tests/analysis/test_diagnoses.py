@@ -87,7 +87,11 @@ PLANTS = [
 
 
 def diagnoses(pred, gold):
-    return diagnose(goldleaf.score(pred, gold))
+    score = goldleaf.score(pred, gold)
+    found = diagnose(score)
+    for field in {field for each in found for field in each.fields[:2]}:
+        assert diagnose(score, field) == [each for each in found if field in each.fields]
+    return found
 
 
 @pytest.mark.parametrize(("kind", "column", "plant"), PLANTS)

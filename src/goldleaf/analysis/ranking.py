@@ -70,7 +70,7 @@ def inspect_losses(case: Case, index: int = 0, only: str | None = None) -> Docum
         for column in columns
         if any(column.counts[MATCHED + 1 :])
     }
-    found = [each for each in diagnose(score) if only is None or only in each.fields] if examples else []
+    found = diagnose(score, only) if examples else []
     return DocumentLosses(100 / max(score.total, 1), {c.field: c.counts for c in columns}, examples, found)
 
 

@@ -20,6 +20,7 @@ _BY_CHANCE = 0.001
 _LEAST_EMPTY = 8
 _LEAST_COPIED = 3
 _SCREENED = 48
+_MOST_COMPARED = 64
 _MOST_HOLDERS = 4
 """A value that more of a row's wrong cells hold, such as a zero, says nothing of where it went."""
 
@@ -37,7 +38,7 @@ def swapped_columns(table: Alignment, columns: Iterable[Column]) -> list[Diagnos
     in_row = np.bincount(np.concatenate([rows for _, _, rows in errors.values()]))
     # Where errors are scattered, few share a row, and no value need be read.
     suspects = {place: each for place, each in errors.items() if (in_row[each[2]] > 1).mean() >= 0.5}
-    if len(suspects) < 2:
+    if len(suspects) < 2 or not _may_err_together([rows for _, _, rows in suspects.values()], len(in_row)):
         return []
     gold, pred = read_keys(
         [column.gold[at] for column, wrong, _ in suspects.values() for at in wrong.tolist()],
@@ -67,6 +68,18 @@ def swapped_columns(table: Alignment, columns: Iterable[Column]) -> list[Diagnos
             message = f"{first} and {second} hold each other's values{where}."
             found.append(Diagnosis("swapped_columns", first, fields, 2 * count, message))
     return found
+
+
+def _may_err_together(errors: Sequence[Ints], size: int) -> bool:
+    """False if no two of these columns' sets of wrong rows share half of each, as a swap's must."""
+    if size == 1 or len(errors) > _MOST_COMPARED:
+        return True
+    marks = np.zeros((len(errors), size), np.float32)
+    for own, rows in zip(marks, errors, strict=True):
+        own[rows] = 1
+    together = marks @ marks.T
+    counts = together.diagonal()
+    return bool(np.triu(2 * together >= np.maximum.outer(counts, counts), 1).any())
 
 
 def wrong_columns(table: Alignment, columns: Sequence[Column]) -> list[Diagnosis]:

@@ -14,8 +14,16 @@ from goldleaf.scoring.result import Score
 from goldleaf.scoring.verdicts import Column
 
 
-def diagnose(score: Score) -> list[Diagnosis]:
-    """The patterns in a score's errors, those that account for most first. Time is linear in its verdicts."""
+def diagnose(score: Score, only: str | None = None) -> list[Diagnosis]:
+    """The patterns in a score's errors, those that account for most first. Time is linear in its verdicts.
+
+    With `only`, just those that account for errors at that field.
+    """
+    found = (each for each in _search(score, only) if only is None or only in each.fields)
+    return sorted(found, key=lambda each: -each.errors)
+
+
+def _search(score: Score, only: str | None) -> list[Diagnosis]:
     if score.matched == score.total:
         return []
     if score.unfound == score.total:
@@ -27,15 +35,23 @@ def diagnose(score: Score) -> list[Diagnosis]:
     renamed = {field for each in found for field in each.fields}
     of_rows: list[Diagnosis] = []
     lost: set[str] = set()
-    for table in alignments(score):
+    tables = alignments(score)
+    # An outer array's findings take in those of all the arrays inside it.
+    nested = any(table.table.count("[") > 1 for table in tables)
+    for table in tables:
         flawed = [each for each in table.columns if each.counts[MATCHED] < len(each)]
-        if not renamed.issuperset(column.field for column in flawed):
-            found += _of_columns(table, [each for each in flawed if each.field not in renamed])
-            if table.table:
-                for each in (*_lost_rows(table, lost, of_rows), *_surplus_rows(table)):
-                    _add_or_fold(of_rows, each)
+        if renamed.issuperset(column.field for column in flawed):
+            continue
+        wanted = only is None or any(column.field == only for column in table.columns)
+        if wanted:
+            found += _of_columns(table, [each for each in flawed if each.field not in renamed], only)
+        if table.table and (wanted or nested):
+            missing = _lost_rows(table, lost, of_rows) if nested else lost_stretches(table)
+            for each in (*missing, *_surplus_rows(table)):
+                _add_or_fold(of_rows, each)
+            if wanted:
                 found += near_items(table)
-    return sorted([*found, *of_rows], key=lambda each: -each.errors)
+    return [*found, *of_rows]
 
 
 def _lost_rows(table: Alignment, lost: set[str], outer: Sequence[Diagnosis]) -> list[Diagnosis]:
@@ -60,7 +76,7 @@ def _surplus_rows(table: Alignment) -> list[Diagnosis]:
     return list(filter(None, (repeated, extra)))
 
 
-def _of_columns(table: Alignment, flawed: Sequence[Column]) -> list[Diagnosis]:
+def _of_columns(table: Alignment, flawed: Sequence[Column], only: str | None) -> list[Diagnosis]:
     """The more particular causes come first, and a column that one explains is not searched further."""
     found = swapped_columns(table, flawed)
 
@@ -73,7 +89,7 @@ def _of_columns(table: Alignment, flawed: Sequence[Column]) -> list[Diagnosis]:
         found += wrong_columns(table, unexplained())
         found += empty_columns(table, unexplained())
     for column in unexplained():
-        if column.counts[MISREAD]:
+        if column.counts[MISREAD] and only in (None, column.field):
             found += converted_values(column) or same_error(column)
     return found
 
