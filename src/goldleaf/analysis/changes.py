@@ -5,10 +5,10 @@ the gold row that it was added to, or failing that by what it says. Old errors a
 new errors are broken or still wrong.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice, zip_longest
-from typing import Any, NamedTuple
+from itertools import chain, islice, repeat, zip_longest
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from goldleaf.scoring.verdicts import Column, Verdict
 
 FIXED, BROKEN, STILL_WRONG = CHANGES = ("fixed", "broken", "still_wrong")
 
+Item = TypeVar("Item")
 Labels = Sequence[Iterable[Hashable]]
 
 
@@ -71,9 +72,14 @@ class FieldChanges(NamedTuple):
         """In the order of `CHANGES`."""
         return tuple(self.places[kind].shape[1] for kind in CHANGES)
 
-    def records(self, kind: str, most: int | None = None) -> list[Change]:
-        old, new = self.places[kind][:, :most]
-        return [Change(kind, *pair) for pair in zip(_at(self.old, old), _at(self.new, new), strict=True)]
+    def records(self, sizes: Sequence[int]) -> list[list[Change]]:
+        """The first so many of each of `CHANGES`. A column is asked once, as each asking reads all of it."""
+        old, new = np.hstack([self.places[kind][:, :size] for kind, size in zip(CHANGES, sizes, strict=True)])
+        pairs = zip(_at(self.old, old), _at(self.new, new), strict=True)
+        return [
+            [Change(kind, *pair) for pair in islice(pairs, size)]
+            for kind, size in zip(CHANGES, sizes, strict=True)
+        ]
 
 
 def changes_between(old: Score, new: Score) -> list[FieldChanges]:
@@ -83,14 +89,19 @@ def changes_between(old: Score, new: Score) -> list[FieldChanges]:
     return [_compare(field, before, after) for field in dict.fromkeys(flawed)]
 
 
-def sample_changes(fields: Sequence[FieldChanges], kind: str, most: int | None) -> list[Change]:
-    """Up to `most` changes of one kind, taking one from each field in turn."""
-    sizes = np.array([each.places[kind].shape[1] for each in fields], np.int64)
-    depth = None
-    if most is not None:
-        depth = next((n for n in range(most) if np.minimum(sizes, n).sum() >= min(most, sizes.sum())), most)
-    records = [each.records(kind, depth) for each, size in zip(fields, sizes, strict=True) if size]
-    return list(islice(filter(None, chain.from_iterable(zip_longest(*records))), most))
+def sample_changes(fields: Sequence[FieldChanges], most: int | None) -> dict[str, list[Change]]:
+    """Up to `most` changes of each kind, taking one from each field in turn."""
+    counts = [each.counts for each in fields]
+    sizes = [[0] * len(CHANGES) for _ in fields]
+    for kind, held in enumerate(zip(*counts, strict=True)):
+        for at in islice(_in_turn(repeat(at, count) for at, count in enumerate(held) if count), most):
+            sizes[at][kind] += 1
+    records = [each.records(size) for each, size in zip(fields, sizes, strict=True) if any(size)]
+    return {name: list(_in_turn(each[kind] for each in records)) for kind, name in enumerate(CHANGES)}
+
+
+def _in_turn(groups: Iterable[Iterable[Item]]) -> Iterator[Item]:
+    return (each for each in chain.from_iterable(zip_longest(*groups)) if each is not None)
 
 
 class _Side:

@@ -206,7 +206,7 @@ def compare_attempts(case: Case, most: int | None = _LEAST_A_DOCUMENT, field: st
                 if not field or loss.field in chosen:
                     points[loss.field] += sign * loss.points
         tallies = {each.field: Tally(*each.counts) for each in fields}
-        found = Compared(tallies, points, {kind: sample_changes(fields, kind, most) for kind in CHANGES}, ())
+        found = Compared(tallies, points, sample_changes(fields, most), ())
     return found._replace(known=[*known, *fields_of(case.loaded)]) if field else found
 
 
