@@ -1,16 +1,18 @@
 """An array's flawed rows in the terminal, gold's above the prediction's."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
 
-from rich.table import Column
+from rich.cells import cell_len
+from rich.segment import Segments
 from rich.text import Text
 
 from goldleaf.analysis.explain import FlawedRows
 from goldleaf.analysis.rows import Row
-from goldleaf.reports.terminal.console import console, print_heading, print_note, safe, table
+from goldleaf.reports.terminal.console import console, print_heading, print_note, safe
 from goldleaf.reports.terminal.values import mark, short_name, value_pair, verdict_text
-from goldleaf.reports.text import counted
+from goldleaf.reports.text import counted, printable, value_text
 from goldleaf.scoring.verdicts import Verdict
 
 _GAP = 2
@@ -43,8 +45,8 @@ def _fit(flawed: FlawedRows, rows: Sequence[Row], whole: bool) -> dict[str, int]
     spellings: Counter[str] = Counter()
     for field in flawed.fields:
         cells = [row.cells[field] for row in rows if field in row.cells]
-        if texts := [text for cell in cells for text in value_pair(cell.gold, cell.pred, "matched")]:
-            natural[field] = 2 + max(text.cell_len for text in texts)
+        if texts := {value_text(value) for cell in cells for value in (cell.gold, cell.pred)}:
+            natural[field] = 2 + max(cell_len(printable(text)) for text in texts)
             spellings[field] = len({str(cell.gold or cell.pred) for cell in cells})
     wrong = {field for row in rows if row.kind == "paired" for field in _errors(row)}
     context = sorted((field for field in natural if field not in wrong), key=lambda f: -spellings[f])
@@ -71,28 +73,36 @@ def _fit(flawed: FlawedRows, rows: Sequence[Row], whole: bool) -> dict[str, int]
 
 
 def _print_grid(flawed: FlawedRows, rows: Sequence[Row], widths: dict[str, int]) -> None:
-    # Lines are laid out here, as rich's tables take a second for every few hundred rows.
     labels = max(_label(flawed, row, side).cell_len for row in rows for side in _SIDES)
     sizes = [labels, *widths.values()]
     headers = [Text("Row"), *(Text("  ") + short_name(field, flawed.table) for field in widths)]
-    lines = [_line(headers, sizes, "dim")]
-    if console.encoding.startswith("utf"):
-        lines.append(Text("─" * (sum(sizes) + _GAP * len(widths)), "dim"))
+    lines: list[Sequence[Text]] = []
     for before, row in zip([None, *rows], rows, strict=False):
         if before and "paired" in (before.kind, row.kind):
-            lines.append(Text())
+            lines.append(())
         cells = [_cell(row.cells.get(field), row, width - 2) for field, width in widths.items()]
         for at, (side, path) in enumerate(zip(_SIDES, (row.path, row.pred_path), strict=True)):
             if path is not None:
-                lines.append(_line([_label(flawed, row, side), *(cell[at] for cell in cells)], sizes))
-    console.print(Text("\n").join(lines), soft_wrap=True)
+                lines.append([_label(flawed, row, side), *(cell[at] for cell in cells)])
+    _print_lines(headers, lines, sizes)
     if hidden := len({field for row in rows for field in row.cells} - widths.keys()):
         print_note(f"No room for {counted(hidden, 'more column')}.")
 
 
-def _line(cells: Sequence[Text], widths: Sequence[int], style: str = "") -> Text:
-    line = Text(style=style)
-    for cell, width in zip(cells, widths, strict=True):
+def _print_lines(headers: Sequence[Text], lines: Iterable[Sequence[Text]], widths: Sequence[int]) -> None:
+    """Lines are laid out here, as rich's tables take a second for every few hundred rows."""
+    texts = [_line(headers, widths)]
+    if console.encoding.startswith("utf"):
+        texts.append(Text("─" * (sum(widths) + _GAP * (len(widths) - 1))))
+    for text in texts:
+        text.stylize_before("dim")
+    texts += (_line(cells, widths) for cells in lines)
+    console.print(Segments(part for text in texts for part in text.render(console, "\n")), crop=False)
+
+
+def _line(cells: Sequence[Text], widths: Sequence[int]) -> Text:
+    line = Text()
+    for cell, width in zip(cells, widths, strict=False):
         cell.truncate(width, overflow="ellipsis")
         line.append_text(cell).append(" " * (width - cell.cell_len + _GAP))
     line.rstrip()
@@ -121,23 +131,36 @@ def _label(flawed: FlawedRows, row: Row, side: str) -> Text:
 
 
 def _print_listed(flawed: FlawedRows, rows: Sequence[Row], whole: bool) -> None:
-    listed = table("Row and field", "Gold", Column("", width=1), "Predicted")
+    headers = [Text(header) for header in ("Row and field", "Gold", " ", "Predicted")]
+    listed: list[Sequence[Text]] = []
     width = None if whole else console.width
     for at, row in enumerate(rows):
         if at:
-            listed.add_row()
-        listed.add_row(
-            Text.assemble(*(_label(flawed, row, side) + Text("  ") for side in _SIDES), style="bold")
-        )
+            listed.append(())
+        listed.append([Text("  ", "bold").join(_label(flawed, row, side) for side in _SIDES)])
         matched = [cell for cell in row.cells.values() if cell.verdict == "matched"]
         errors = list(_errors(row).values())
         shown = errors if whole or len(errors) <= _MOST_LISTED + 1 else errors[:_MOST_LISTED]
         for cell in [*matched[:1], *shown]:
             gold, pred = value_pair(cell.gold, cell.pred, cell.verdict, width)
-            listed.add_row(safe("  ") + short_name(cell.field, flawed.table), gold, mark(cell.verdict), pred)
+            listed.append([safe("  ") + short_name(cell.field, flawed.table), gold, mark(cell.verdict), pred])
         if len(shown) < len(errors):
-            listed.add_row(Text(f"  {counted(len(errors) - len(shown), 'more error')}", "dim"))
-    console.print(listed)
+            listed.append([Text(f"  {counted(len(errors) - len(shown), 'more error')}", "dim")])
+    natural = [max(cell.cell_len for cell in column if cell) for column in zip_longest(headers, *listed)]
+    room = console.width - _GAP * (len(headers) - 1)
+    most = next((n for n in range(room, 1, -1) if sum(min(each, n) for each in natural) <= room), 2)
+    widths = [min(each, most) for each in natural]
+    _print_lines(headers, (line for cells in listed for line in _folded(cells, most)), widths)
+
+
+def _folded(cells: Sequence[Text], width: int) -> Iterable[Sequence[Text]]:
+    """A row as the lines that it takes, if no cell may be wider than this."""
+    if all(cell.cell_len <= width for cell in cells):
+        return [cells]
+    folds = [cell.wrap(console, width, overflow="fold") for cell in cells]
+    for line in chain.from_iterable(folds):
+        line.rstrip()
+    return zip_longest(*folds, fillvalue=Text())
 
 
 def _errors(row: Row) -> dict[str, Verdict]:
