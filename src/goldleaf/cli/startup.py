@@ -12,3 +12,6 @@ def prepare_to_score() -> None:
     # Imports make many objects and little garbage, and the last collection frees only what exiting would.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Once it has freed one block this large, glibc keeps freed memory for the next document. Until then it
+    # gives each array's back to the system, and every page of the next one faults.
+    bytes(31 << 20)
