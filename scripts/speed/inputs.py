@@ -6,15 +6,28 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from PIL import Image
+
 from goldleaf.datasets.files import read_json, write_atomic
 from goldleaf.datasets.load import load_dataset
+from goldleaf.datasets.perturb import perturb
 from goldleaf.runs.systems import open_system
 from goldleaf.scoring.places import GoldPlace, Place
 from goldleaf.scoring.schema import infer_schema
 from goldleaf.scoring.wrappers import unwrap_prediction
-from speed.shapes import SHAPES, corpus_sizes
+from speed.shapes import SHAPES, corpus_sizes, extracted, receipt
 
 _PARTS = ("pred", "gold", "schema")
+_CRITERIA = """
+[[criterion]]
+metric = "accuracy"
+min = 0.5
+confidence = 0.95
+
+[[criterion]]
+metric = "accuracy"
+max_drop = 0.2
+"""
 
 
 def shape_cases(folder: Path, seed: int, cases: Path) -> None:
@@ -32,6 +45,50 @@ def make_corpus(folder: Path, seed: int) -> None:
         for number, (shape, size) in enumerate(corpus_sizes(rng)):
             places = "predictions", "dataset/gold", "dataset/schemas"
             _write(_make(rng, shape, size), [folder / place / f"{shape}-{number}.json" for place in places])
+
+
+def make_workload(folder: Path, seed: int) -> None:
+    """Unless `folder` exists, it gets dataset/, two systems and criteria. Its name says what it holds.
+
+    That is "sample", "corpus", or a number of small documents. Those come twice: with one schema in
+    dataset/, and with a schema file each in own-schemas/.
+    """
+    if folder.exists():
+        return
+    rng, dataset = Random(seed), folder / "dataset"
+    if folder.name == "sample":
+        perturb("sample", dataset, "raster,blur", seed)
+    elif folder.name == "corpus":
+        make_corpus(folder, seed)
+    else:
+        _make_receipts(folder, rng, int(folder.name))
+    data = load_dataset(dataset)
+    systems = [system for system in (folder / "predictions", folder / "older") if not system.exists()]
+    blank = folder / "blank.png"
+    Image.new("1", (8, 8)).save(blank)
+    for path in (*systems, dataset / "documents"):
+        path.mkdir(exist_ok=True)
+    for document in data.listing:
+        gold = document.gold()
+        for system in systems:
+            (system / f"{document.id}.json").write_text(json.dumps(extracted(rng, gold, 0.04)))
+        if not document.has_file:
+            (dataset / "documents" / f"{document.id}.png").symlink_to(blank.resolve())
+    (folder / "criteria.toml").write_text(_CRITERIA)
+    (folder / "extractor.py").write_text("def extract(document, schema):\n    return {'answer': 1}\n")
+
+
+def _make_receipts(folder: Path, rng: Random, count: int) -> None:
+    golds = [receipt(rng) for _ in range(count)]
+    schema = infer_schema(golds[:100])["items"]
+    _write([schema], [folder / "dataset/schema.json"])
+    gold_folder, schemas = folder / "dataset/gold", folder / "own-schemas/schemas"
+    gold_folder.mkdir()
+    schemas.mkdir(parents=True)
+    schemas.with_name("gold").symlink_to(gold_folder.resolve())
+    for number, gold in enumerate(golds):
+        (gold_folder / f"receipt-{number}.json").write_text(json.dumps(gold))
+        (schemas / f"receipt-{number}.json").write_text(json.dumps(schema | {"title": f"Receipt {number}"}))
 
 
 def dataset_cases(dataset: Path, system: Path, cases: Path) -> None:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,22 @@ class Usage(NamedTuple):
     """The peak of the largest process."""
     failure: str | None
     counts: Any = None
+
+    def __str__(self) -> str:
+        time = f"{self.seconds:.2f} s" if self.seconds >= 1 else f"{self.seconds * 1000:.3g} ms"
+        return self.failure or f"{time}, {self.megabytes:,.0f} MB"
+
+
+def prepare(function: str, *arguments: object) -> None:
+    """Call a function of `inputs` in another process, since a child's peak memory starts from ours."""
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(_call_inputs, function, *arguments).result()
+
+
+def _call_inputs(function: str, *arguments: object) -> None:
+    from speed import inputs
+
+    getattr(inputs, function)(*arguments)
 
 
 @dataclass(frozen=True)
@@ -51,9 +68,9 @@ class Machine:
         usage, printed = self._run([python, Path(__file__).with_name("timed.py"), scorer, cases])
         return usage if usage.failure else usage._replace(**json.loads(printed))
 
-    def command(self, *words: object) -> Usage:
-        """A whole process: the median of five runs."""
-        return sorted(self._run(list(words))[0] for _ in range(5))[2]
+    def command(self, *words: object, runs: int = 5) -> Usage:
+        """A whole process: the median of some runs."""
+        return sorted(self._run(list(words))[0] for _ in range(runs))[runs // 2]
 
     def _run(self, words: list[Any]) -> tuple[Usage, bytes]:
         def cap() -> None:

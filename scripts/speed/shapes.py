@@ -35,13 +35,13 @@ def _record(rng: Random, kinds: Sequence[str]) -> dict[str, Any]:
     return {f"{kind}_{number}": _FIELDS[kind](rng) for number, kind in enumerate(kinds)}
 
 
-def _extracted(rng: Random, gold: Any, error: float) -> Any:
+def extracted(rng: Random, gold: Any, error: float) -> Any:
     """Gold with about `error` of its values wrong, some respelt, and rows lost, doubled and shuffled."""
     if isinstance(gold, dict):
-        return {key: _extracted(rng, value, error) for key, value in gold.items()}
+        return {key: extracted(rng, value, error) for key, value in gold.items()}
     if isinstance(gold, list):
-        items = [_extracted(rng, item, error) for item in gold if rng.random() > error / 2]
-        items += [_extracted(rng, item, 0.5) for item in gold if rng.random() < error / 4]
+        items = [extracted(rng, item, error) for item in gold if rng.random() > error / 2]
+        items += [extracted(rng, item, 0.5) for item in gold if rng.random() < error / 4]
         return rng.sample(items, len(items)) if rng.random() < 0.5 else items
     if gold is None or rng.random() < error / 3:
         return None
@@ -57,7 +57,7 @@ def _extracted(rng: Random, gold: Any, error: float) -> Any:
 def _table(kinds: Sequence[str], error: float = 0.04) -> Callable[[Random, int], Pair]:
     def make(rng: Random, size: int) -> Pair:
         gold = {"rows": [_record(rng, kinds) for _ in range(size)]}
-        return _extracted(rng, gold, error), gold
+        return extracted(rng, gold, error), gold
 
     return make
 
@@ -65,7 +65,7 @@ def _table(kinds: Sequence[str], error: float = 0.04) -> Callable[[Random, int],
 def _shifted(rng: Random, size: int) -> Pair:
     rows = [_record(rng, _USUAL) for _ in range(size)]
     slipped = [row | {key: rows[n - 1][key] for key in ("payee_1", "total_2")} for n, row in enumerate(rows)]
-    return _extracted(rng, {"rows": slipped}, 0.02), {"rows": rows}
+    return extracted(rng, {"rows": slipped}, 0.02), {"rows": rows}
 
 
 def _unrelated(rng: Random, size: int) -> Pair:
@@ -73,7 +73,7 @@ def _unrelated(rng: Random, size: int) -> Pair:
 
 
 def _made_by(gold_of: Callable[[Random, int], Any]) -> Callable[[Random, int], Pair]:
-    return lambda rng, size: (_extracted(rng, gold := gold_of(rng, size), 0.04), gold)
+    return lambda rng, size: (extracted(rng, gold := gold_of(rng, size), 0.04), gold)
 
 
 def _order(rng: Random) -> dict[str, Any]:
@@ -105,6 +105,12 @@ SHAPES: dict[str, Callable[[Random, int], Pair]] = {
     "scalars": _made_by(lambda rng, size: {"payees": [_FIELDS["payee"](rng) for _ in range(size)]}),
     "deep": _deep,
 }
+
+
+def receipt(rng: Random) -> Any:
+    """The gold of a small document: eight fields, and up to three lines of three."""
+    lines = [_record(rng, ["payee", "count", "total"]) for _ in range(rng.randint(0, 3))]
+    return _record(rng, _USUAL) | {"lines": lines}
 
 
 def corpus_sizes(rng: Random) -> list[tuple[str, int]]:
