@@ -8,16 +8,18 @@ from importlib.util import find_spec
 from random import Random
 
 import numpy as np
+import pypdfium2
 import pytest
 from PIL import Image
 
-from goldleaf.datasets.distortions import fade, watermark
+from goldleaf.datasets.distortions import blur, fade, watermark
+from goldleaf.datasets.load import load_dataset
 from goldleaf.datasets.pages import Page
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Failure, FailureKind
 from goldleaf_vendors.local import Local
 from goldleaf_vendors.local.reading import engines
-from goldleaf_vendors.local.reading.pixels import INK, clean
+from goldleaf_vendors.local.reading.pixels import INK, _untinted, clean
 from tests.vendors.local.paper import (
     BOLD_HEADER,
     GRID,
@@ -79,6 +81,14 @@ def test_a_watermark_is_cleaned_away_and_the_print_stays(printed, faded):
     plain, marked = (np.asarray(clean(each.image)) < INK for each in pages)
     assert (plain & marked).sum() > 0.9 * plain.sum()
     assert (marked & ~plain).sum() < 0.5 * plain.sum()
+
+
+def test_soft_print_is_not_taken_for_a_tint():
+    [path] = [each.file() for each in load_dataset("sample") if each.id == "statement-northstar"]
+    with pypdfium2.PdfDocument(path) as document:
+        page = Page(document[1].render(200 / 72).to_pil().convert("L"), 200)
+    soft = blur(page, 1.7, Random(0)).image
+    assert _untinted(soft, 0) is soft
 
 
 @pytest.mark.parametrize("ocr", ENGINES)

@@ -66,15 +66,17 @@ def _untinted(image: Image.Image, grain: float) -> Image.Image:
     Left in, it would outnumber the print, be taken for the ink, and be stretched to black.
     """
     pixels = np.asarray(image)
-    ground = ndimage.grey_closing(pixels, size=(max(image.size) // 200 | 1,) * 2)
-    paper = float(np.percentile(pixels[::2, ::2], 60))
-    strokes = pixels[ground - pixels > 20 + grain]
-    if not strokes.size:
+    breadth = (max(image.size) // 200 | 1,) * 2
+    ground = ndimage.grey_closing(pixels, size=breadth)
+    strokes = ground - pixels > 20 + grain
+    if not strokes.any():
         return image
-    contrast = paper - float(np.percentile(strokes, 5))
+    paper = float(np.percentile(pixels[::2, ::2], 60))
+    contrast = paper - float(np.percentile(pixels[strokes], 5))
     tinted = (ground > paper - contrast / 2) & (ground < paper)
-    # Light shading does no harm, nor does the little grey that soft print leaves between its strokes.
-    if (tinted & (ground < paper - 0.15 * contrast - grain)).sum() < strokes.size:
+    # Light shading does no harm, and the grey that soft print leaves between its strokes is part of it.
+    deep = tinted & (ground < paper - max(0.15 * contrast, 20) - grain)
+    if (deep & ~ndimage.maximum_filter(strokes, breadth)).sum() < strokes.sum():
         return image
     gains = np.where(tinted, np.float32(paper) / np.maximum(ground, 1), 1)
     return Image.fromarray(np.minimum(pixels * gains, 255).astype(np.uint8))
