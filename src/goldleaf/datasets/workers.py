@@ -1,5 +1,6 @@
 """Mapping a function over work items: in this process, in local worker processes, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -226,7 +227,7 @@ def _on_cluster(
             f"No Dask scheduler answers at {address} ({error}). "
             "Start one with `dask scheduler`, and pass the address that it prints."
         ) from error
-    with closing(client):
+    with _closing_quietly(client):
         try:
             client.wait_for_workers(1, timeout=CLUSTER_TIMEOUT)
         except TimeoutError as error:
@@ -247,3 +248,17 @@ def _on_cluster(
             raise GoldleafError(
                 f"The cluster at {address} gave up on some of the work, so there is no result: {error}"
             ) from error
+
+
+@contextmanager
+def _closing_quietly(client: Any) -> Iterator[None]:
+    """A client that has lost its scheduler logs a traceback as it closes, which would bury our message."""
+    try:
+        yield
+    finally:
+        logger = logging.getLogger("distributed.client")
+        disabled, logger.disabled = logger.disabled, True
+        try:
+            client.close()
+        finally:
+            logger.disabled = disabled
