@@ -96,6 +96,11 @@ def test_shuffling_rows_and_keys_changes_no_count(first_seed, rules):
         ), seed
 
 
+def test_rows_that_differ_only_in_a_last_blank_cell_tie_by_content():
+    gold = [[0], [0, None]]
+    assert goldleaf.score([[0, 5]], gold).counts == goldleaf.score([[0, 5]], gold[::-1]).counts
+
+
 @pytest.mark.parametrize("kept_bits", [1 << 30, 100])
 def test_the_hungarian_method_weighs_as_much_as_scipy(monkeypatch, kept_bits):
     monkeypatch.setattr(hungarian, "KEPT_BITS", kept_bits)

@@ -55,7 +55,9 @@ class Content:
             parts = self.hashes(child, below)
             stated = parts != 0
             if child.table.order != "any":
-                parts = parts + scramble(child.table.indices[below])
+                # The length counts too: a value in a blank cell is fabricated, and one past the end invented.
+                lengths = np.bincount(parents)[parents]
+                parts = parts + scramble(lengths << 32 | child.table.indices[below])
             np.add.at(sums, rows[parents[stated]], scramble(parts[stated] ^ _name(child.table.keys)))
         return sums[rows]
 
