@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 SUMMARY, SCORES, VERDICT_TABLE = "summary.json", "scores.parquet", "verdicts.parquet"
 _ROW_GROUP = 100_000
 _TABLES_A_GROUP = 2_000
+_SCORES_AT_ONCE = 5_000
 _FEW = 1_000
 """The most verdicts of a document that shares its table with others."""
 
@@ -53,14 +54,19 @@ def rows_table(rows: Iterable[Mapping[str, object]]) -> pa.Table:
 
 def scores_table(results: Sequence[DocumentGrade], signature: str) -> pa.Table:
     """A row for each result, with the signature in the table's metadata."""
+    starts = range(0, len(results), _SCORES_AT_ONCE)
+    table = pa.concat_tables(_scores(results[start : start + _SCORES_AT_ONCE]) for start in starts)
+    return table.replace_schema_metadata({"signature": storable(signature)})
+
+
+def _scores(results: Sequence[DocumentGrade]) -> pa.Table:
     rows = (result.to_dict() for result in results)
     lines = [orjson.dumps({name: storable(row[name]) for name in _SCORES_TYPES}) for row in rows]
-    table = pyarrow.json.read_json(
+    return pyarrow.json.read_json(
         io.BytesIO(b"\n".join(lines)),
         pyarrow.json.ReadOptions(use_threads=False, block_size=(1 << 24) + max(map(len, lines))),
         pyarrow.json.ParseOptions(explicit_schema=pa.schema(_SCORES_TYPES)),
     )
-    return table.replace_schema_metadata({"signature": storable(signature)})
 
 
 class _Verdicts(NamedTuple):
@@ -114,6 +120,18 @@ def _repeated(labels: Sequence[str], counts: Sequence[int]) -> pa.Array:
     return pa.StringArray.from_buffers(sum(counts), pa.py_buffer(offsets), pa.py_buffer(data))
 
 
+def _summary_text(summary: Mapping[str, Any]) -> Iterator[str]:
+    """Indented JSON in pieces, with a line for each document. Indenting those too takes much memory."""
+    for number, (key, value) in enumerate(summary.items()):
+        yield f'{"," if number else "{"}\n  "{key}": '
+        if key.startswith("per_") and value:
+            yield from (f"{',' if at else '['}\n    {dump_json(row)}" for at, row in enumerate(value))
+            yield "\n  ]"
+        else:
+            yield dump_json(value, indent=2).replace("\n", "\n  ")
+    yield "\n}\n"
+
+
 class GradeFiles:
     """The files of one grade, gathered in a draft folder so that a failure leaves the old ones whole."""
 
@@ -139,7 +157,8 @@ class GradeFiles:
         self._flush()
         self.close()
         pq.write_table(grade.to_arrow(), self._draft / SCORES)
-        (self._draft / SUMMARY).write_text(dump_json(grade.to_dict(), indent=2) + "\n", encoding="utf-8")
+        with (self._draft / SUMMARY).open("w", encoding="utf-8") as file:
+            file.writelines(_summary_text(grade.to_dict()))
         for name in (VERDICT_TABLE, SCORES, SUMMARY):
             (self._draft / name).replace(self._out / name)
 
