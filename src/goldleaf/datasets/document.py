@@ -12,7 +12,7 @@ import orjson
 
 from goldleaf.datasets.files import parse_json, usable_schema
 from goldleaf.datasets.names import DOCUMENTS
-from goldleaf.datasets.sources import Source, value_of
+from goldleaf.datasets.sources import Sendable, Source, value_of
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.limits import MAX_DEPTH, too_deep
 from goldleaf.scoring.schema import infer_schema
@@ -39,7 +39,7 @@ class Fetcher(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class Document(Sendable):
     """A document, or a distorted copy of one."""
 
     id: str

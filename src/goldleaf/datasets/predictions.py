@@ -19,7 +19,7 @@ from goldleaf.datasets.names import (
     suggest_path,
     walk,
 )
-from goldleaf.datasets.sources import File, Held, Member, Rest, Source
+from goldleaf.datasets.sources import File, Held, Member, Rest, Sendable, Source
 from goldleaf.errors import GoldleafError
 
 _ANSWER_KEYS = ("prediction", "pred")
@@ -62,7 +62,7 @@ class PredictionSource(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class _Stored:
+class _Stored(Sendable):
     source: Source
 
     def load(self) -> Prediction:
