@@ -91,7 +91,7 @@ def main() -> None:
         metavar="SIZE",
         help="sample, corpus (620 documents), or a number of small documents",
     )
-    add("--all", action="store_true", help=f"from {LARGE:,} documents on, leave no slow cell out")
+    add("--all", action="store_true", help="also measure the slowest cells, which are otherwise left empty")
     add("--inputs", type=Path, metavar="DIR", help="keep inputs here, and use any that it holds")
     options = parser.parse_args()
     machine = Machine(Path(), "", seconds=1800, gigabytes=16)
@@ -121,8 +121,10 @@ def _words(work: Work, in_python: bool) -> list[object]:
 
 def _slow(work: Work, folder: Path, in_python: bool) -> bool:
     """Whether a cell is one of those that would together take several times as long as the rest."""
-    large = folder.name.isdigit() and int(folder.name) >= LARGE
-    return large and (work.name == "run" or (in_python and work.name not in ("grade", "explain")))
+    count = int(folder.name) if folder.name.isdigit() else 0
+    if work.name == "run":  # It waits for the disk several times a document.
+        return count >= LARGE // 10
+    return count >= LARGE and (work.name == "report" or (in_python and work.name not in ("grade", "explain")))
 
 
 def _largest(folder: Path) -> str:
