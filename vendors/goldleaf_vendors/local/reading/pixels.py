@@ -99,7 +99,8 @@ def find_glyphs(image: Image.Image) -> Boxes:
     boxes = _blots(np.asarray(image) < INK)
     sides = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     boxes, sides = boxes[(sides > 5) & (sides < 150)], sides[(sides > 5) & (sides < 150)]
-    return boxes[_nearest(boxes)[0] < 2 * sides] if len(boxes) > 1 else boxes[:0]
+    glyphs: Boxes = boxes[_nearest(boxes)[0] < 2 * sides] if len(boxes) > 1 else boxes[:0]
+    return glyphs
 
 
 def _nearest(boxes: Boxes) -> tuple[NDArray[np.float64], Boxes]:
