@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import goldleaf
@@ -67,3 +69,17 @@ def test_a_bad_function_is_refused_before_the_run(tmp_path, function, said):
     with pytest.raises(GoldleafError, match=said):
         goldleaf.run("python", make_dataset(tmp_path / "data"), "run", {"function": function})
     assert not (tmp_path / "run").exists()
+
+
+def test_lost_processes_do_not_use_up_the_open_files(tmp_path):
+    data = make_dataset(tmp_path / "data", "abc")
+    for document in (data / "documents").iterdir():
+        document.write_text("crashes")
+    open_files = []
+
+    def count_open_files(tally):
+        if tally.done:
+            open_files.append(len(list(Path("/dev/fd").iterdir())))
+
+    goldleaf.run("python", data, "run", {"function": "mine:extract"}, progress=count_open_files)
+    assert open_files[-1] <= open_files[0]

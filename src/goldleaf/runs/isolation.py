@@ -115,6 +115,8 @@ class Host:
         finally:
             if worker.process.poll() is None:
                 self._idle.append(worker)
+            else:
+                worker.close(gently=False)
 
     def close(self) -> None:
         """End all local work, finished or not."""
