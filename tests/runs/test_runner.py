@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -32,6 +33,25 @@ def test_other_options_are_refused_unless_they_cannot_affect_the_answer(run, out
         run(vendor=lambda document, schema: {})
     assert all_text(out) == before
     assert run(vendor=Scripted(script, region="us")).accuracy == 1
+
+
+def test_a_partial_is_known_by_its_function_and_arguments(run):
+    def named(document, schema, name, client):
+        return {"name": name}
+
+    def blank(document, schema, name, client):
+        return {}
+
+    for _ in range(2):
+        assert run(vendor=partial(named, name="a", client=object())).accuracy == pytest.approx(1 / 3)
+    for other in (partial(named, name="b", client=object()), partial(blank, name="a", client=object())):
+        with pytest.raises(GoldleafError, match="its option function is"):
+            run(vendor=other)
+
+
+def test_rereading_keeps_the_runs_options_however_its_vendor_is_spelt(run):
+    first = run(vendor="Local", options={"match": "exact"}, selection=Selection(limit=1))
+    assert run(vendor="Local", dataset=None, reread=True).to_dict() == first.to_dict()
 
 
 def test_options_may_change_while_nothing_has_reached_the_vendor(run, out, script):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import functools
 import hashlib
 import inspect
 import json
@@ -101,16 +102,25 @@ def option_values(adapter: Adapter) -> dict[str, Any]:
 
 
 def as_json(value: Any) -> Any:
+    """An option's value as `run.json` holds it. A function or other object is its name and a hash."""
     if isinstance(value, enum.Enum):
         return as_json(value.value)
     if isinstance(value, str | int | float | Path | Mapping | list | tuple | None):
         return json.loads(dump_json(value))
+    if isinstance(value, functools.partial):
+        # Hashed, because an argument may be a key.
+        bound = json.dumps([value.args, sorted(value.keywords.items())], default=as_json, skipkeys=True)
+        return f"{as_json(value.func)}#{_digest(bound)}"
     named = value if hasattr(value, "__qualname__") else type(value)
     name = f"{named.__module__}:{named.__qualname__}"
     # Lambdas share a name, and a function redefined in a notebook keeps its own.
     with suppress(OSError, TypeError):
-        name += f"#{hashlib.sha256(inspect.getsource(named).encode()).hexdigest()[:8]}"
+        name += f"#{_digest(inspect.getsource(named))}"
     return name
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
 def _hint(name: str, adapter: type[Adapter], known: Mapping[str, Option]) -> str:

@@ -152,7 +152,8 @@ def _options_to_reread(
     manifest = folder.manifest()
     if manifest is None:
         raise GoldleafError(f"{folder.path} is not a run, so it has no replies to read again. Check --out.")
-    return {**manifest.options, **(options or {})} if vendor == manifest.vendor else options
+    same_vendor = isinstance(vendor, str) and vendor.lower() == manifest.vendor
+    return {**manifest.options, **(options or {})} if same_vendor else options
 
 
 def _manifest(
