@@ -1,4 +1,5 @@
 import datetime
+import enum
 from dataclasses import dataclass
 
 import pydantic
@@ -59,3 +60,20 @@ def test_another_function_of_the_same_name_does_not_inherit_a_run(run):
     run(vendor=lambda document, schema: {"name": "a"})
     with pytest.raises(GoldleafError, match="its option function is"):
         run(vendor=lambda document, schema: {"name": "b"})
+
+
+def test_python_values_mean_the_same_to_a_run_as_to_the_scorer(tmp_path):
+    class Unit(enum.Enum):
+        KILO = "kg"
+
+    @dataclass
+    class Line:
+        unit: Unit
+        tags: set
+        day: datetime.date
+
+    result = {"lines": (Line(Unit.KILO, {"a"}, datetime.date(2024, 3, 31)),)}
+    plain = {"lines": [{"unit": "kg", "tags": ["a"], "day": "2024-03-31"}]}
+    (tmp_path / "a.pdf").write_text("a")
+    assert goldleaf.predict(lambda document, schema: result, tmp_path / "a.pdf", SCHEMA).prediction == plain
+    assert goldleaf.score(result, plain).accuracy == 1

@@ -1,15 +1,16 @@
 """A plain Python function as a system."""
 
-import dataclasses
 import inspect
 import json
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
 from goldleaf.datasets.files import dump_json
 from goldleaf.runs.adapter import Adapter, Failure, FailureKind, Job, Reply, Task
 from goldleaf.runs.faults import describe_error
+from goldleaf.scoring.natives import as_json
 
 
 def call_function(function: Callable[[Path, dict[str, Any]], Any], task: Task) -> Reply:
@@ -36,16 +37,13 @@ def call_function(function: Callable[[Path, dict[str, Any]], Any], task: Task) -
 
 
 def _plain(value: Any) -> Any:
-    if hasattr(value, "model_dump"):
-        return value.model_dump(mode="json", by_alias=True)
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        value = dataclasses.asdict(value)
+    value = as_json(value)
     if isinstance(value, dict):
         return {key: _plain(member) for key, member in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+    return [_plain(item) for item in value] if isinstance(value, list) else value
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclass(frozen=True)
 class Function(Adapter):
     """A function that was handed over in this process. It runs on a thread, which no deadline can end."""
 

@@ -1,5 +1,6 @@
 """Python's own values, as the JSON that they stand for."""
 
+import dataclasses
 import enum
 import sys
 from collections.abc import Mapping
@@ -10,7 +11,10 @@ JSON_TYPES = SCALARS | {dict, list}
 
 
 def as_json(value: Any) -> Any:
-    """The JSON value that a Python caller's tuple, model, date, Decimal or numpy number stands for."""
+    """The JSON value that a Python caller's tuple, model, date, Decimal or numpy number stands for.
+
+    Only the outermost level is converted.
+    """
     if type(value) in SCALARS or type(value) is list:
         return value
     if isinstance(value, enum.Enum):
@@ -20,6 +24,10 @@ def as_json(value: Any) -> Any:
         return as_json(value.tolist() if value.dtype.kind not in "fM" or value.ndim else _shortest(value))
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", by_alias=True)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if hasattr(value, "tolist"):  # A tensor, or a column of a data frame.
+        return as_json(value.tolist())
     if isinstance(value, Mapping):
         return {as_name(name): item for name, item in value.items()}
     for kind in (int, float, str):
