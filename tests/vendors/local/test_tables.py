@@ -282,3 +282,30 @@ def test_centred_rows_with_one_figure_and_a_wrapped_cell(pdf):
     flow(pdf, table([["Name", "Price"], *rows], BOLD_HEADER, GRID, middle, colWidths=120))
     found = extract(pdf, obj(stock=rows_of("name", price=NUMBER)))["stock"]
     assert found == [{"name": name, "price": 2.5 + n} for n, name in enumerate(names)]
+
+
+def test_a_note_in_one_table_fills_no_row_of_a_later_one(pdf):
+    text = """
+Product        Quantity     Price
+Rope                  2      4.50
+Tar                   1     12.25
+    Remarks: sold by the barrel
+Oars                  2     31.75
+
+
+
+
+
+
+
+Carrier        Weight       Zone
+Alder              12       North
+Birch              40       South
+Cedar               7       West
+"""
+    schema = obj(
+        lines=rows_of("product", quantity=INTEGER, price=NUMBER),
+        parcels=rows_of("carrier", "zone", "remarks", weight=INTEGER),
+    )
+    parcels = extract(typed(pdf, text), schema)["parcels"]
+    assert [parcel["remarks"] for parcel in parcels] == [None] * 3

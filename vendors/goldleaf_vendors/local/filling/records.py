@@ -132,10 +132,9 @@ class RecordFinder:
         labelled: dict[Field, list[Offer]] = {}
         for offer in offers if records else ():
             if offer.pair.line.index in self._notes:
-                records[bisect_right(starts, offer.pair.line.index) - 1].values.setdefault(
-                    offer.leaf, offer.found
-                )
-                self.used.add(offer.pair)
+                if above := bisect_right(starts, offer.pair.line.index):
+                    records[above - 1].values.setdefault(offer.leaf, offer.found)
+                    self.used.add(offer.pair)
             elif offer.score > 0.6 and offer.pair.value:
                 labelled.setdefault(offer.leaf, []).append(offer)
         for leaf, found in labelled.items():
