@@ -152,5 +152,6 @@ def test_a_notebook_shows_the_errors_as_text(score):
     assert "accuracy 0.4444, 4 matched, 1 misread" in page
     assert page.count("<tr>") == 1 + 5
     assert "&lt;b&gt;P9" in page and "<b>P9" not in page
+    assert "mathjax_ignore" in page, "or Jupyter sets what lies between two dollar signs as mathematics"
     assert "and 975 more errors" in goldleaf.score([], list(range(1000)))._repr_html_()
     assert repr(goldleaf.score([1], [1])) == "<Score accuracy 1.0000, 1 matched>"

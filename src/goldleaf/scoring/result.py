@@ -1,11 +1,11 @@
 """The score of one document."""
 
-import html
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 
+from goldleaf.display import html_table
 from goldleaf.scoring.counts import MATCHED, VERDICTS, Counts
 from goldleaf.scoring.judging import Judgement
 from goldleaf.scoring.sheets import Sheet, make_sheets
@@ -119,14 +119,12 @@ class Score:
         return f"<Score {self._headline()}>"
 
     def _repr_html_(self) -> str:
-        lines = [["path", "verdict", "gold", "predicted", "why"]] if self.errors else []
+        rows = []
         for error in self.errors[:_SHOWN_ERRORS]:
             values = ["" if value is None else repr(value) for value in (error.gold, error.pred)]
-            lines.append([error.path or error.pred_path or "", error.verdict, *values, error.why])
+            cells = [error.path or error.pred_path or "", error.verdict, *values, error.why]
+            rows.append([cell[:200] for cell in cells])
         if len(self.errors) > _SHOWN_ERRORS:
-            lines.append([f"and {len(self.errors) - _SHOWN_ERRORS:,} more errors"])
-        rows = "".join(
-            "<tr>" + "".join(f"<{tag}>{html.escape(cell[:200])}</{tag}>" for cell in line) + "</tr>"
-            for tag, line in zip(["th", *["td"] * len(lines)], lines, strict=False)
-        )
-        return f"<p><b>{self._headline()}</b></p><table>{rows}</table>"
+            rows.append([f"and {len(self.errors) - _SHOWN_ERRORS:,} more errors"])
+        header = ("path", "verdict", "gold", "predicted", "why") if rows else ()
+        return html_table(self._headline(), header, rows)
