@@ -17,7 +17,7 @@ from jsonschema.exceptions import UnknownType
 from goldleaf.analysis.audit.findings import Finding, merged, quoted
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.paths import Step, field_of, format_path
-from goldleaf.scoring.places import resolve
+from goldleaf.scoring.references import resolve
 from goldleaf.scoring.values.keys import is_blank
 
 _ASSERTIONS = frozenset(
