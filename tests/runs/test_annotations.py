@@ -33,3 +33,11 @@ def test_real_schemas_lose_their_annotations_and_no_field(shared):
     for schema in schemas:
         assert "evaluation_config" not in str(strip_annotations(schema))
         assert list(schema_fields(strip_annotations(schema))) == list(schema_fields(schema))
+
+
+def test_an_openapi_definition_named_like_an_annotation_is_kept():
+    schema = {
+        "$ref": "#/components/schemas/evaluationForm",
+        "components": {"schemas": {"evaluationForm": {"type": "object"}}},
+    }
+    assert strip_annotations(schema) == schema

@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
+from goldleaf.scoring.references import HOLDERS_BY_NAME
+
 _ANNOTATION = re.compile(r"(?:x[-_])?(?:eval|evaluation|grader|grading|scoring|goldleaf)(?:[-_A-Z].*)?")
-_SCHEMAS_BY_NAME = frozenset(
-    {"properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies"}
-)
+# OpenAPI keeps its definitions under components/schemas.
+_SCHEMAS_BY_NAME = HOLDERS_BY_NAME | {"dependencies", "schemas"}
 _DATA = frozenset({"const", "default", "enum", "example", "examples", "required", "dependentRequired"})
 
 
