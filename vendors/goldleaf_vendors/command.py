@@ -15,7 +15,7 @@ from typing import IO, ClassVar
 from goldleaf.datasets.files import MAX_BYTES, dump_json, parse_prediction
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Adapter, Answer, Failure, FailureKind, Reply, Task, option
-from goldleaf.runs.isolation import describe_exit, guarded, kill_with_children
+from goldleaf.runs.processes import describe_exit, guarded, kill_with_children
 from goldleaf.runs.secrecy import Secrets
 
 _PLACEHOLDER = re.compile(r"\{(document|schema)\}")
@@ -37,11 +37,9 @@ class Command(Adapter):
 
     def check(self) -> None:
         program, *arguments = words = self._words()
-        if not any("{document}" in word for word in words):
-            for misspelt in filter(_MISSPELT.fullmatch, arguments):
-                raise GoldleafError(
-                    f"The command has {misspelt}, which stands for nothing. Write {{document}}."
-                )
+        misspelt = next(filter(_MISSPELT.fullmatch, arguments), None)
+        if misspelt and not any("{document}" in word for word in words):
+            raise GoldleafError(f"The command has {misspelt}, which stands for nothing. Write {{document}}.")
         if re.match(r"\w+=", program):
             name = program.partition("=")[0]
             raise GoldleafError(f"No shell runs the command, so it cannot set {name}. Export it beforehand.")
@@ -68,18 +66,18 @@ class Command(Adapter):
             stdout.seek(0)
             printed = stdout.read().decode("utf-8", "surrogateescape")
             # Unlike stdout it holds no answer, so even a short password can safely be taken out of it.
-            said = Secrets.of(self).hide_in_text(_tail(stderr))
-            return Reply({"exit_code": code, "stdout": printed, "stderr": said})
+            log = Secrets.of(self).hide_in_text(_tail(stderr))
+            return Reply({"exit_code": code, "stdout": printed, "stderr": log})
 
     def read(self, task: Task, reply: Reply) -> Answer:
-        code, said = reply.body["exit_code"], _last_words(reply.body["stderr"])
+        code, log = reply.body["exit_code"], _last_words(reply.body["stderr"])
         if code:
-            raise Failure(FailureKind.FAILED, f"The program {describe_exit(code)}.{said}")
+            raise Failure(FailureKind.FAILED, f"The program {describe_exit(code)}.{log}")
         try:
             printed = reply.body["stdout"].encode("utf-8", "surrogateescape")
             prediction, notes = parse_prediction(printed, "The program's output")
         except GoldleafError as error:
-            raise Failure(FailureKind.MALFORMED, f"{error}{said}") from None
+            raise Failure(FailureKind.MALFORMED, f"{error}{log}") from None
         return Answer(prediction, notes=notes)
 
     def cancel(self) -> None:
@@ -122,8 +120,8 @@ class Command(Adapter):
                         return process.returncode
         finally:
             self._running.discard(process)
-        said = _last_words(_tail(stderr))
-        raise Failure(FailureKind.TIMED_OUT, f"The program was ended after {timeout:g} seconds.{said}")
+        log = _last_words(_tail(stderr))
+        raise Failure(FailureKind.TIMED_OUT, f"The program was ended after {timeout:g} seconds.{log}")
 
 
 def _tail(file: IO[bytes]) -> str:

@@ -136,10 +136,10 @@ class Adapter(ABC):
         return Answer(reply.body)
 
     def clean_up(self, task: Task, job: Job) -> None:  # noqa: B027
-        """Delete what the vendor still holds. Called once the reply is stored."""
+        """Delete what the vendor still holds. Called once the reply is stored, or the job has failed."""
 
     def cancel(self) -> None:  # noqa: B027
-        """End any local work that `submit` is waiting for. Called from another thread, on Ctrl-C."""
+        """End any local work that `submit` is waiting for. Called from another thread, as the run ends."""
 
 
 def option(default: Any, help: str, *, affects_answer: bool = True) -> Any:

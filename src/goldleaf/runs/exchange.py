@@ -92,14 +92,14 @@ class Exchange:
             self._fail(failure)
             return None
         self._store.save_schemas(record.id, *self._schemas)
-        patience = self._deadline
+        give_up_at = self._deadline  # Each submit moves the deadline itself.
         for tries in range(self._settings.retries + 1):
             try:
                 return self._submit()
             except Failure as failure:
                 self._fail(failure)
                 wait = self._backoff(tries, failure)
-                if failure.kind != FailureKind.BUSY or time.monotonic() + wait > patience:
+                if failure.kind != FailureKind.BUSY or time.monotonic() + wait > give_up_at:
                     break
             if tries < self._settings.retries:
                 self._context.stop_sending.wait(wait)

@@ -5,65 +5,23 @@ A process pool would not do: it cannot end one task at a deadline, nor say which
 
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Adapter, Failure, FailureKind, Job, Reply, Task
 from goldleaf.runs.faults import adapter_faults
+from goldleaf.runs.processes import describe_exit, kill_with_children
 
 Submit = Callable[[Task], Job | Reply]
 
 # Unlike multiprocessing, this does not run the caller's script again, and so needs no `__main__` guard.
 _START = "import sys; sys.path[:] = sys.argv[1:]; from goldleaf.runs.isolation import serve; serve()"
-_GUARD = "import os, sys; sys.stdin.read(); os.killpg(int(sys.argv[1]), 9)"
-
-
-def kill_with_children(process: subprocess.Popen[bytes]) -> None:
-    """End a process that was started in a session of its own, and whatever it started."""
-    if process.returncode is None:
-        with suppress(ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
-
-
-@contextmanager
-def guarded(process: subprocess.Popen[bytes]) -> Iterator[None]:
-    """End a process and its children when the block ends, or when this process does, even by SIGKILL.
-
-    No handler runs on SIGKILL, so a third process waits for our end of a pipe to close.
-    """
-    with ExitStack() as stack:
-        stack.callback(process.wait)
-        stack.callback(kill_with_children, process)
-        if sys.platform != "win32":
-            guard = subprocess.Popen(
-                [sys.executable, "-I", "-S", "-c", _GUARD, str(process.pid)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-            stack.enter_context(guard)
-            stack.callback(guard.kill)
-        yield
-
-
-def describe_exit(code: int) -> str:
-    """How a process ended, as a predicate: `exited with code 3`."""
-    return (
-        f"exited with code {code}"
-        if code >= 0
-        else f"was killed by signal {-code} ({signal.strsignal(-code)})"
-    )
 
 
 class Host:

@@ -156,14 +156,16 @@ def find_unsupported(adapter: Adapter, items: Iterable[Item]) -> dict[str, str]:
     reasons: dict[str, str | None] = {}
     unsupported = {}
     for item in items:
+        if item.step != Step.SUBMIT:
+            continue
         key = item.request.schema_sha256
-        if item.step == Step.SUBMIT and key not in reasons:
+        if key not in reasons:
             try:
                 rewritten(adapter, item.request.schema)
                 reasons[key] = None
             except Failure as failure:
                 reasons[key] = failure.message
-        if item.step == Step.SUBMIT and (reason := reasons[key]):
+        if reason := reasons[key]:
             unsupported[item.record.id] = reason
     return unsupported
 

@@ -15,8 +15,8 @@ from goldleaf.runs.record import Record, Stage
 from goldleaf.runs.spending import Spending, amounts
 from goldleaf.runs.store import StorageError
 
-TURNED_AWAY_IN_A_ROW = 5
-"""After this many documents that were never taken, the trouble is not with any one of them."""
+_MOST_TURNED_AWAY = 5
+"""After this many documents in a row that were never taken, the trouble is not with any one of them."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ class Scheduler:
                 str(error) if isinstance(error, GoldleafError) else f"goldleaf met {describe_error(error)}."
             )
             self._stop(f"At '{id}': {cause}")
-        elif self._turned_away >= TURNED_AWAY_IN_A_ROW and self._waiting:
+        elif self._turned_away >= _MOST_TURNED_AWAY and self._waiting:
             self._stop(
                 f"{self._turned_away} documents in a row were turned away: {record.attempts[-1].error}"
             )
