@@ -11,7 +11,7 @@ from goldleaf.datasets.load import load_dataset
 from goldleaf.runs.adapter import Failure
 from goldleaf.runs.annotations import strip_annotations
 from goldleaf.runs.registry import load_adapter
-from goldleaf.scoring.schema import Place
+from goldleaf.scoring.places import Place
 from goldleaf_vendors.common.evidence import Cited, separate
 from goldleaf_vendors.common.schema.transforms import restored
 from tests.vendors.stand_ins import limits

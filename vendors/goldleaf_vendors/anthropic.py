@@ -8,8 +8,8 @@ from typing import Any
 from goldleaf.runs.adapter import FailureKind, Reply, Task, Usage, option
 from goldleaf_vendors.common.documents import PDF, attachments
 from goldleaf_vendors.common.http import Response
-from goldleaf_vendors.common.llm import LanguageModel, prompt, stopped, without_none
-from goldleaf_vendors.common.replies import count, dig, malformed, parse_answer, string
+from goldleaf_vendors.common.llm import LanguageModel, prompt, stopped
+from goldleaf_vendors.common.replies import count, dig, malformed, parse_answer, string, without_none
 from goldleaf_vendors.common.schema.rewrites import Rewrite, check_limits, closed_shape, json_schema
 
 API_VERSION = "2026-10-21"
@@ -68,9 +68,7 @@ class Anthropic(LanguageModel):
             "stream": True,
         }
         enforced = plain | {"output_config": {"format": {"type": "json_schema", "schema": task.sent_schema}}}
-        body, note = self.post_with_fallback(
-            self.api(task), "/v1/messages", enforced if self.is_enforced(task) else None, plain
-        )
+        body, note = self.post_with_fallback(task, "/v1/messages", enforced, plain)
         if isinstance(body, str):
             body = _message_from_events(body) or body
         return Reply(body | note if isinstance(body, dict) else body)

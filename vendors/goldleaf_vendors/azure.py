@@ -14,7 +14,7 @@ from goldleaf_vendors.common.documents import media_type
 from goldleaf_vendors.common.evidence import Evidence, box_around, cite, evidence
 from goldleaf_vendors.common.hosted import Hosted, job_failed, progress, status_of
 from goldleaf_vendors.common.http import Api, Response, id_in, segment, unbilled
-from goldleaf_vendors.common.replies import complaint, count, dig, listed, mapping, string
+from goldleaf_vendors.common.replies import complaint, count, dig, listed, mapping, string, without_none
 from goldleaf_vendors.common.schema.rewrites import Rewrite, check_limits, closed_shape, count_fields
 from goldleaf_vendors.common.schema.shapes import Shape, cannot_take
 from goldleaf_vendors.common.schema.transforms import (
@@ -65,8 +65,8 @@ class Azure(Hosted):
         cut = sum(len(part.description) > MAX_DESCRIPTION for part in shape.walk())
         notes = (f"Descriptions cut to Azure's {MAX_DESCRIPTION:,} characters: {cut}.",) if cut else ()
         root = _field(shape)
-        about = {"description": root["description"]} if "description" in root else {}
-        return Rewrite({"fields": root["properties"], **about}, shape, notes)
+        sent = without_none({"fields": root["properties"], "description": root.get("description")})
+        return Rewrite(sent, shape, notes)
 
     def submit(self, task: Task) -> Job:
         api = self.api(task)

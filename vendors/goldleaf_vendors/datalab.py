@@ -8,7 +8,15 @@ from goldleaf.runs.adapter import FailureKind, Job, Reply, Task, Usage, option
 from goldleaf_vendors.common.evidence import Evidence, box_around, cite, evidence
 from goldleaf_vendors.common.hosted import Hosted, job_failed, progress, status_of
 from goldleaf_vendors.common.http import Response, id_in, segment
-from goldleaf_vendors.common.replies import count, dig, first_number, listed, parse_answer, string
+from goldleaf_vendors.common.replies import (
+    count,
+    dig,
+    first_number,
+    listed,
+    parse_answer,
+    string,
+    without_none,
+)
 from goldleaf_vendors.common.schema.rewrites import Rewrite, closed_shape, json_schema
 from goldleaf_vendors.common.schema.transforms import nulls_as_optional, one_type
 
@@ -65,7 +73,7 @@ class Datalab(Hosted):
             return Reply(body)
         if status_of(body) == "complete":
             if (url := string(body.get("result_url"))) and isinstance(stored := api.download(url), dict):
-                body = stored | {name: part for name, part in body.items() if part is not None}
+                body = stored | without_none(body)
             body = self.with_late_cost(api, fetch, body)
         return progress(job, body, ("complete", "error", "failed"))
 

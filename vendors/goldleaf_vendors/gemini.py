@@ -7,8 +7,8 @@ from typing import Any
 from goldleaf.runs.adapter import FailureKind, Reply, Task, Usage, option
 from goldleaf_vendors.common.documents import attachments
 from goldleaf_vendors.common.http import Response, segment
-from goldleaf_vendors.common.llm import LanguageModel, prompt, stopped, without_none
-from goldleaf_vendors.common.replies import count, dig, listed, parse_answer, string
+from goldleaf_vendors.common.llm import LanguageModel, prompt, stopped
+from goldleaf_vendors.common.replies import count, dig, listed, parse_answer, string, without_none
 from goldleaf_vendors.common.schema.rewrites import Rewrite, json_schema
 from goldleaf_vendors.common.schema.shapes import read_shape
 
@@ -65,9 +65,7 @@ class Gemini(LanguageModel):
         enforced = plain | {"generationConfig": config | {"responseJsonSchema": task.sent_schema}}
         model = segment(self.model.removeprefix("models/"))
         path = f"/{segment(self.api_version)}/models/{model}:generateContent"
-        body, note = self.post_with_fallback(
-            self.api(task), path, enforced if self.is_enforced(task) else None, plain
-        )
+        body, note = self.post_with_fallback(task, path, enforced, plain)
         return Reply(body | note if isinstance(body, dict) else body)
 
     def usage(self, body: dict[str, Any]) -> Usage:

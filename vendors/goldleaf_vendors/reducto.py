@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from goldleaf.runs.adapter import FailureKind, Job, Reply, Task, Usage, option
-from goldleaf.scoring.schema import Place
+from goldleaf.scoring.places import Place
 from goldleaf_vendors.common.evidence import Evidence, box_from_corner, cite, evidence
 from goldleaf_vendors.common.hosted import Hosted, job_failed, progress, status_of
 from goldleaf_vendors.common.http import Response, id_in, segment, unbilled

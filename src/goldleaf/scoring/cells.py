@@ -9,7 +9,8 @@ from goldleaf.scoring.arrays import NOTHING, Ints, bounds_of, renumber, spans
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.paths import format_path
 from goldleaf.scoring.tables import Leaf, Table, as_array
-from goldleaf.scoring.values.keys import Ids, Keys, Values
+from goldleaf.scoring.values.interning import Ids
+from goldleaf.scoring.values.keys import Keys, Values
 
 
 class Cells:

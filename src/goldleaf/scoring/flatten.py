@@ -17,7 +17,7 @@ from goldleaf.scoring.natives import JSON_TYPES, SCALARS, as_json, as_name
 from goldleaf.scoring.paths import parse_path
 from goldleaf.scoring.places import Place
 from goldleaf.scoring.rules import NO_RULE, FieldRule, Rules
-from goldleaf.scoring.tables import GOLD_ROOT, Aside, Leaf, Single, Table, as_array
+from goldleaf.scoring.tables import GOLD_ROOT, PRED_ROOT, Aside, Leaf, Single, Table, as_array
 from goldleaf.scoring.values.keys import Values
 
 
@@ -103,7 +103,8 @@ class Flattened:
         if not types <= {dict, list, type(None)}:
             rows, scalars = batch.only(SCALARS, types)
             if table is self.root:
-                gold, pred = map(dict(zip(rows, scalars, strict=True)).get, range(2))
+                by_row = dict(zip(rows, scalars, strict=True))
+                gold, pred = by_row.get(GOLD_ROOT), by_row.get(PRED_ROOT)
                 self.singles.append(Single(keys, gold, pred, rule, len(table.children)))
             else:
                 split = bisect_left(rows, table.gold_size)

@@ -9,14 +9,12 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import Any
-from urllib.parse import unquote
 
-from goldleaf.errors import GoldleafError
 from goldleaf.scoring.natives import JSON_TYPES, as_json, as_name
+from goldleaf.scoring.references import UNIONS, resolve
 
-UNIONS = ("anyOf", "oneOf", "allOf")
 _BRANCHING = frozenset({"$ref", "then", "else", "dependentSchemas", *UNIONS})
-_JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
+_TYPE_NAMES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
 
 _ANYTHING: dict[str, Any] = {}
 _ANYTHING.update(additionalProperties=_ANYTHING, items=_ANYTHING)
@@ -43,7 +41,7 @@ class Place:
                 found[id(node)] = node
                 if not _BRANCHING.isdisjoint(node):
                     waiting += [
-                        *_table(node, "dependentSchemas").values(),
+                        *_by_name(node, "dependentSchemas").values(),
                         node.get("else"),
                         node.get("then"),
                     ]
@@ -60,8 +58,8 @@ class Place:
     def names(self) -> Collection[str]:
         """The keys that are declared here by name."""
         if len(self.branches) == 1:
-            return _table(self.branches[0], "properties").keys()
-        return dict.fromkeys(name for node in self.branches for name in _table(node, "properties")).keys()
+            return _by_name(self.branches[0], "properties").keys()
+        return dict.fromkeys(name for node in self.branches for name in _by_name(node, "properties")).keys()
 
     @property
     def types(self) -> set[str]:
@@ -88,8 +86,8 @@ class Place:
     def key(self, name: str) -> "Place":
         schemas: list[Any] = []
         for node in self.branches:
-            named = [s for p, s in _table(node, "patternProperties").items() if _searches(p, name)]
-            if name in _table(node, "properties"):
+            named = [s for p, s in _by_name(node, "patternProperties").items() if _searches(p, name)]
+            if name in _by_name(node, "properties"):
                 named.append(node["properties"][name])
             extra = node.get("additionalProperties", node.get("unevaluatedProperties"))
             if not named and (extra is True or isinstance(extra, dict)):
@@ -156,7 +154,7 @@ class OmniPlace(Place):
         return False
 
     def key(self, name: str) -> "Place":
-        declared = _table(self.branches[0], "properties") if self.branches else {}
+        declared = _by_name(self.branches[0], "properties") if self.branches else {}
         return OmniPlace(self._root, [declared[name]] if name in declared else [])
 
     def item(self, index: int | None = None) -> "Place":
@@ -208,7 +206,7 @@ class GoldPlace(Place):
     @property
     def types(self) -> set[str]:
         kinds = set(map(type, self.values))
-        return {name for kind, name in _JSON_TYPES.items() if kind in kinds}
+        return {name for kind, name in _TYPE_NAMES.items() if kind in kinds}
 
     @property
     def is_tuple(self) -> bool:
@@ -221,63 +219,11 @@ class GoldPlace(Place):
         return GoldPlace(self, None)
 
 
-def resolve(root: Any, reference: Any) -> Any:
-    """What a local `$ref` points to. Any other is refused, and never fetched."""
-    if not isinstance(reference, str):
-        raise GoldleafError(f"The schema has a $ref that is not text: {reference!r}.")
-    address, _, fragment = reference.partition("#")
-    own_address = root.get("$id") if isinstance(root, dict) else None
-    if address in ("", own_address) and (not fragment or fragment.startswith("/")):
-        node = root
-        try:
-            for part in unquote(fragment).split("/")[1:]:
-                name = part.replace("~1", "/").replace("~0", "~")
-                node = node[int(name) if isinstance(node, list) else name]
-        except (LookupError, TypeError, ValueError):
-            raise GoldleafError(f"The schema's $ref {reference!r} points to nothing in it.") from None
-        return node
-    for node in subschemas(root):
-        if node.get("$id") == reference or (not address and node.get("$anchor") == fragment):
-            return node
-    if not address:
-        raise GoldleafError(f"The schema's $ref {reference!r} points to nothing in it.")
-    raise GoldleafError(
-        f"The schema's $ref {reference!r} is remote, and goldleaf fetches nothing. "
-        "Copy that schema under $defs and refer to it there."
-    )
-
-
-_HOLD_BY_NAME = frozenset({"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"})
-_HOLD_DIRECTLY = frozenset(
-    {"items", "prefixItems", "additionalItems", "additionalProperties", "unevaluatedProperties"}
-    | {"if", "then", "else", "not", "contains", "propertyNames", "unevaluatedItems", *UNIONS}
-)
-HOLDERS = _HOLD_BY_NAME | _HOLD_DIRECTLY
-"""The keywords under which schemas stand."""
-
-
-def subschemas(schema: Any) -> list[dict[str, Any]]:
-    """Every schema object written inside `schema`, and itself. References are not followed."""
-    found, seen, waiting = [], set(), [schema]
-    for node in waiting:
-        if not isinstance(node, dict):
-            continue
-        found.append(node)
-        if not HOLDERS.isdisjoint(node) and id(node) not in seen:
-            seen.add(id(node))
-            for keyword, held in node.items():
-                if keyword in _HOLD_BY_NAME and isinstance(held, dict):
-                    waiting += held.values()
-                elif keyword in _HOLD_DIRECTLY:
-                    waiting += held if isinstance(held, list) else [held]
-    return found
-
-
 def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def _table(node: dict[str, Any], keyword: str) -> dict[str, Any]:
+def _by_name(node: dict[str, Any], keyword: str) -> dict[str, Any]:
     value = node.get(keyword)
     return value if isinstance(value, dict) else {}
 

@@ -25,7 +25,8 @@ class _FromCounts(Generic[T]):
         self._name = name
 
     def __get__(self, score: "Score | None", owner: type) -> T:
-        return getattr(score.counts if score else Counts, self._name)  # type: ignore[no-any-return]
+        value: T = getattr(score.counts if score else Counts, self._name)
+        return value
 
 
 class Score:
@@ -71,7 +72,8 @@ class Score:
             for path, more in sheet.evidence():
                 found.setdefault(path, {}).update(more)
         given = self._given_evidence
-        return {**found, **given} | {path: {**found[path], **given[path]} for path in found.keys() & given}
+        in_both = {path: {**found[path], **given[path]} for path in found.keys() & given}
+        return {**found, **given, **in_both}
 
     @cached_property
     def columns(self) -> list[Column]:

@@ -7,7 +7,8 @@ from typing import Any
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.limits import MAX_DEPTH, too_deep
 from goldleaf.scoring.paths import Step, format_path
-from goldleaf.scoring.places import HOLDERS, UNIONS, GoldPlace, Place, resolve, subschemas
+from goldleaf.scoring.places import GoldPlace, Place
+from goldleaf.scoring.references import HOLDERS, UNIONS, resolve, subschemas
 
 __all__ = ["Place", "check_schema", "infer_schema", "schema_fields", "unwrap_schema", "value_fields"]
 
@@ -61,13 +62,12 @@ def check_schema(schema: Any) -> list[dict[str, Any]]:
         )
     parts = subschemas(schema)
     # A reference can lead into a corner that is no keyword's, such as OpenAPI's `components`.
-    seen = None
+    seen = set(map(id, parts))
     for part in parts:
-        if "$ref" in part:
-            target, seen = resolve(schema, part["$ref"]), seen or set(map(id, parts))
-            if id(target) not in seen:
-                parts += (more := subschemas(target))
-                seen.update(map(id, more))
+        if "$ref" in part and id(target := resolve(schema, part["$ref"])) not in seen:
+            more = subschemas(target)
+            parts += more
+            seen.update(map(id, more))
     return parts
 
 

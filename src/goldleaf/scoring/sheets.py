@@ -39,8 +39,6 @@ class Sheet:
     keys: list[tuple[str, ...]]
     """For each leaf, the way to it from its row."""
     tables_before: list[int]
-    values: list[Any]
-    """The raw values of all leaves, and then None, so that -1 finds it."""
     leaves: Ints
     codes: NDArray[np.uint8]
     gold_rows: Ints
@@ -53,6 +51,11 @@ class Sheet:
 
     def __init__(self, judgement: Judgement) -> None:
         self._judgement = judgement
+
+    @cached_property
+    def values(self) -> list[Any]:
+        """The raw values of all leaves, and then None, so that -1 finds it."""
+        raise NotImplementedError
 
     def leaf_values(self, leaf: int) -> Values:
         raise NotImplementedError
@@ -139,7 +142,7 @@ class RootSheet(Sheet):
         self.table = judgement.flat.root
         self.keys = [single.keys for single in self._singles]
         self.tables_before = [single.tables_before for single in self._singles]
-        self.values = [*chain.from_iterable(single[1:3] for single in self._singles), None]
+        self.values = [*chain.from_iterable((single.gold, single.pred) for single in self._singles), None]
         self.codes = codes = np.array([c for c in judgement.single_codes if c != NO_VERDICT], np.uint8)
         self.leaves = np.arange(len(codes))
         self.gold_rows = np.zeros(len(codes), np.int64)
@@ -178,7 +181,7 @@ class TableSheet(Sheet):
         self.pred_ids = np.where(self.codes == MATCHED, self.gold_ids, ids[self.pred_sources])
 
     @cached_property
-    def values(self) -> list[Any]:  # type: ignore[override]
+    def values(self) -> list[Any]:
         values: list[Any] = []
         for leaf in self.table.leaves:
             values += leaf.values.gold

@@ -248,3 +248,8 @@ def test_evidence_is_surer_of_a_closer_name(pdf):
     assert evidence.keys() == {"surname", "phone"}
     assert evidence["surname"]["confidence"] == 1 > evidence["phone"]["confidence"] > 0.5
     assert (evidence["phone"]["page"], evidence["phone"]["text"]) == (1, "555 0101")
+
+
+def test_a_reference_to_an_anchor_is_followed(pdf):
+    schema = obj(total={"$ref": "#money"}) | {"$defs": {"money": {"$anchor": "money", "type": "number"}}}
+    assert extract(typed(pdf, "Total: 12.50"), schema) == {"total": 12.5}

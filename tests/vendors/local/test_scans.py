@@ -19,7 +19,7 @@ from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Failure, FailureKind
 from goldleaf_vendors.local import Local
 from goldleaf_vendors.local.reading import engines
-from goldleaf_vendors.local.reading.pixels import INK, _untinted, clean
+from goldleaf_vendors.local.reading.pixels import INK, clean, untinted
 from tests.vendors.local.paper import (
     BOLD_HEADER,
     GRID,
@@ -88,7 +88,7 @@ def test_soft_print_is_not_taken_for_a_tint():
     with pypdfium2.PdfDocument(path) as document:
         page = Page(document[1].render(200 / 72).to_pil().convert("L"), 200)
     soft = blur(page, 1.7, Random(0)).image
-    assert _untinted(soft, 0) is soft
+    assert untinted(soft, 0) is soft
 
 
 @pytest.mark.parametrize("ocr", ENGINES)

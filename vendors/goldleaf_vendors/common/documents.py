@@ -20,7 +20,7 @@ PDF, TIFF = "application/pdf", "image/tiff"
 DPI = 150
 
 # PDFium is not thread-safe, even across documents.
-_PDFIUM = threading.Lock()
+PDFIUM_LOCK = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def _reading(document: Path) -> Iterator[None]:
     from pypdfium2 import PdfiumError
 
     try:
-        with _PDFIUM:
+        with PDFIUM_LOCK:
             yield
     except (GoldleafError, PdfiumError) as error:
         raise Failure(

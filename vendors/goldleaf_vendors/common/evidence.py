@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from goldleaf.scoring.paths import format_path
-from goldleaf_vendors.common.replies import count, dig, number
+from goldleaf_vendors.common.replies import count, dig, number, without_none
 
 Evidence = dict[str, Any]
 
@@ -33,7 +33,7 @@ def evidence(
         "box": box,
         "text": text if isinstance(text, str) and text else None,
     }
-    return {name: claim for name, claim in found.items() if claim is not None}
+    return without_none(found)
 
 
 def box_around(xs: Sequence[Any], ys: Sequence[Any], width: Any = 1, height: Any = 1) -> list[float] | None:

@@ -12,7 +12,7 @@ from goldleaf.errors import GoldleafError, require
 from goldleaf.runs.adapter import Adapter, Answer, Failure, FailureKind, Job, Reply, Task, Usage, option
 from goldleaf_vendors.common.evidence import separate
 from goldleaf_vendors.common.http import Api, Response
-from goldleaf_vendors.common.replies import complaint, dig, malformed, string
+from goldleaf_vendors.common.replies import complaint, dig, malformed, string, without_none
 from goldleaf_vendors.common.schema.rewrites import Rewrite, as_given
 from goldleaf_vendors.common.schema.transforms import restored
 
@@ -112,7 +112,7 @@ class Hosted(Adapter):
             except Failure:
                 break
             if dig(later, "status") == body["status"]:
-                body = body | {name: part for name, part in later.items() if part is not None}
+                body = body | without_none(later)
         return body
 
     def _key(self) -> str:

@@ -8,8 +8,7 @@ from typing import Any
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Failure, FailureKind, Task, Usage, option
 from goldleaf_vendors.common.hosted import Hosted
-from goldleaf_vendors.common.http import Api
-from goldleaf_vendors.common.replies import complaint, string
+from goldleaf_vendors.common.replies import complaint, string, without_none
 from goldleaf_vendors.common.schema.rewrites import Rewrite, as_given
 
 INSTRUCTIONS = (
@@ -84,15 +83,15 @@ class LanguageModel(Hosted):
         )
 
     def post_with_fallback(
-        self, api: Api, path: str, enforced: dict[str, Any] | None, plain: dict[str, Any]
+        self, task: Task, path: str, enforced: dict[str, Any], plain: dict[str, Any]
     ) -> tuple[Any, dict[str, str]]:
         """The reply's body, and what to add to it.
 
         The largest schema that these APIs can enforce is unpublished. A request refused for that reason
         was not billed, so it is sent once more with the schema in the prompt alone.
         """
-        note = {}
-        if enforced is not None:
+        api, note = self.api(task), {}
+        if self.is_enforced(task):
             response = api.call("POST", path, self.with_extra(enforced), allow=(400,))
             if response.status != 400:
                 return response.body, {}
@@ -104,10 +103,6 @@ class LanguageModel(Hosted):
 
 def prompt(task: Task) -> str:
     return f"{INSTRUCTIONS}\n\n{json.dumps(task.sent_schema, ensure_ascii=False, separators=(',', ':'))}"
-
-
-def without_none(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value is not None}
 
 
 def stopped(kind: FailureKind, reason: Any) -> Failure:

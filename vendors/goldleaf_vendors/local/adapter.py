@@ -33,9 +33,9 @@ class Local(Adapter):
             if (value := getattr(self, name)) not in choices:
                 raise GoldleafError(f"local has no {name}={value!r}. Choose one of: {', '.join(choices)}.")
         if self.ocr in ("rapidocr", "tesseract") or self.languages != "auto":
-            from goldleaf_vendors.local.reading.engines import choose_engine
+            from goldleaf_vendors.local.reading.engines import choose_engines
 
-            choose_engine(self.ocr, self.languages)
+            choose_engines(self.ocr, self.languages)
 
     def submit(self, task: Task) -> Reply:
         from goldleaf_vendors.local.filling.fill import fill

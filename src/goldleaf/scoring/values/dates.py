@@ -123,11 +123,12 @@ def real_days(days: Sequence[str], second_try: Callable[[str], str] | None = Non
     try:
         all(map(date.fromisoformat, days))
     except ValueError:
-        return [
-            day if is_real(day) else other if second_try and is_real(other := second_try(day)) else None
-            for day in days
-        ]
+        return [day if is_real(day) else _retried(day, second_try) for day in days]
     return days
+
+
+def _retried(day: str, second_try: Callable[[str], str] | None) -> str | None:
+    return other if second_try and is_real(other := second_try(day)) else None
 
 
 def range_form(template: str) -> RangeForm | None:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from goldleaf.scoring.rules import FieldRule
 
+Ids = NDArray[np.int32]
 Scalar = str | float | bool | None
 # A float is a number, and a pair is a number with its mark. "" is the key of a blank.
 Key = str | float | tuple[str | float, str]
@@ -30,7 +31,7 @@ class Values(NamedTuple):
 class Reading(NamedTuple):
     """A field's values as ids, and the id of each key. An id is a place, from 1, where its key occurs."""
 
-    ids: NDArray[np.int32]
+    ids: Ids
     by_key: dict[Key, int]
 
     def by_id(self) -> dict[int, Key]:

@@ -11,17 +11,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from goldleaf.scoring.rules import FieldRule
+from goldleaf.scoring.rules import Base, FieldRule
 from goldleaf.scoring.values.date_order import document_order
 from goldleaf.scoring.values.dates import Order
-from goldleaf.scoring.values.interning import Contents, Key, Reading, Values, read_values, spelt_boolean
+from goldleaf.scoring.values.interning import Contents, Ids, Key, Reading, Values, read_values, spelt_boolean
 from goldleaf.scoring.values.near import is_moment, is_near, near_pairs
-from goldleaf.scoring.values.readers import Base, is_blank, make_reader
+from goldleaf.scoring.values.readers import is_blank, make_reader
 from goldleaf.scoring.values.why import why
 
 __all__ = ["Keys", "Values", "is_blank"]
-
-Ids = NDArray[np.int32]
 
 _NUMBERS = float, int
 _CHECKSUMS = zlib.crc32, zlib.adler32

@@ -11,10 +11,8 @@ from numpy.typing import NDArray
 from goldleaf.scoring.arrays import spans
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.rules import FieldRule
-from goldleaf.scoring.values.interning import Key
+from goldleaf.scoring.values.interning import Ids, Key
 from goldleaf.scoring.values.lines import lazy_pattern
-
-Ids = NDArray[np.int32]
 
 _EXACT = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 _LONG_NUMBER = lazy_pattern(r"-?(?:0(?=\.)|[1-9][0-9]*+)(?:\.[0-9]++)?")

@@ -147,7 +147,7 @@ def _read_affixes(before: str, after: str) -> tuple[bool, str | None] | None:
             marks.append((True, token[:-1]))
         else:
             return None
-    if signs.replace("()", "") != signs or (negative := _SIGNS.get(signs)) is None:
+    if (negative := _SIGNS.get(signs)) is None:
         return None
     marks.sort()
     # A code may say which currency a sign stands for, as in "$5 CAD".

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from typing import cast
 
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.dates import DateForm, date_form, real_days, swapped, usual_century
@@ -24,7 +25,7 @@ _DECIMAL_COMMA = lazy_pattern(r"[\s($+−-]*+(?:\d{1,3}(?:\.\d{3})+|\d++)(?:,\d+
 _TO_POINT = str.maketrans(",", ".", ".")
 
 
-class OmniField:
+class OmniReader:
     """The distinct strings of one field. Only `decimal_mark` and `date_order` can move their keys."""
 
     def __init__(self, texts: list[str], rule: FieldRule) -> None:
@@ -41,7 +42,7 @@ class OmniField:
             return [omni_key(text, day_first) for text in texts]
         keys = _bulk_keys(texts)
         if all(keys):
-            return keys  # type: ignore[return-value]
+            return cast("Sequence[Key]", keys)
         return [
             omni_key(text) if key is None or key == "" else key for key, text in zip(keys, texts, strict=True)
         ]

@@ -2,17 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Literal
 
-from goldleaf.scoring.rules import FieldRule
+from goldleaf.scoring.rules import Base, FieldRule
 from goldleaf.scoring.values.dates import Order
 from goldleaf.scoring.values.folding import shows_nothing
 from goldleaf.scoring.values.interning import Contents, Key, Reader, Scalar
 from goldleaf.scoring.values.numbers import plain
-from goldleaf.scoring.values.omni_columns import OmniField
-from goldleaf.scoring.values.standard import Field
-
-Base = Literal["standard", "omni"]
+from goldleaf.scoring.values.omni_columns import OmniReader
+from goldleaf.scoring.values.standard import StandardReader
 
 
 def is_blank(value: Scalar, base: Base) -> bool:
@@ -27,9 +24,9 @@ def make_reader(base: Base, rule: FieldRule, order: Callable[[], Order], content
     if rule.read_as == "exact":
         return _Verbatim(contents.texts, base)
     if base == "omni" and not rule.read_as:
-        return OmniField(contents.texts, rule)
-    field = Field(contents, rule, order)
-    return field if base == "standard" else _Forced(contents.texts, field)
+        return OmniReader(contents.texts, rule)
+    reader = StandardReader(contents, rule, order)
+    return reader if base == "standard" else _Forced(contents.texts, reader)
 
 
 class _Verbatim:
@@ -54,16 +51,16 @@ class _Verbatim:
 class _Forced:
     """A reading forced under `omni`, which has none of its own: `standard`'s, but with `omni`'s blanks."""
 
-    def __init__(self, texts: list[str], field: Field) -> None:
+    def __init__(self, texts: list[str], reader: StandardReader) -> None:
         self._texts = texts
-        self._field = field
+        self._reader = reader
 
     def keys(self) -> Sequence[Key]:
-        pairs = zip(self._field.keys(), self._texts, strict=True)
+        pairs = zip(self._reader.keys(), self._texts, strict=True)
         return [text.strip() if key == "" else key for key, text in pairs]
 
     def json_number_key(self, number: float) -> Key:
-        return self._field.json_number_key(number) if number == number else "nan"
+        return self._reader.json_number_key(number) if number == number else "nan"
 
     def keeps_short_numbers(self) -> bool:
-        return self._field.keeps_short_numbers()
+        return self._reader.keeps_short_numbers()

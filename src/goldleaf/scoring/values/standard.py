@@ -29,15 +29,10 @@ _WORDS = frozenset(_YES_NO | NAMED_TIMES)
 _LETTERS = lazy_pattern("[A-Za-z]+")
 
 
-class Field:
+class StandardReader:
     """The distinct strings of one field, gold's first, and the conventions that they show."""
 
-    def __init__(
-        self,
-        contents: Contents,
-        rule: FieldRule,
-        document_order: Callable[[], Order],
-    ) -> None:
+    def __init__(self, contents: Contents, rule: FieldRule, document_order: Callable[[], Order]) -> None:
         texts, self._gold_count, self._has_numbers, gold_has_numbers = contents
         self._expects_numbers = gold_has_numbers or rule.read_as == "number"
         self._rule = rule

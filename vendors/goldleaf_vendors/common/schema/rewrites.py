@@ -67,8 +67,9 @@ def json_schema(shape: Shape, *, closed: bool = False) -> dict[str, Any]:
     forms = [form for name in shape.types if (form := _form(shape, name, closed))]
     if forms and shape.nullable:
         forms.append({"type": "null"})
-    schema = {"anyOf": forms} if len(forms) > 1 else forms[0] if forms else {}
-    return schema | described(shape)
+    if len(forms) > 1:
+        return {"anyOf": forms} | described(shape)
+    return (forms[0] if forms else {}) | described(shape)
 
 
 def described(shape: Shape) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 from goldleaf.runs.adapter import Failure, FailureKind
-from goldleaf.scoring.places import resolve
+from goldleaf.scoring.references import resolve
 from goldleaf_vendors.common.replies import listed, mapping
 
 MAX_PARTS = 20_000
@@ -40,7 +40,7 @@ class Shape:
     undo: tuple[Callable[[Any], Any], ...] = ()
     """Steps that turn an answer to this shape into an answer to the one that it replaced."""
 
-    def told(self, sentence: str) -> "Shape":
+    def with_sentence(self, sentence: str) -> "Shape":
         """This shape, with a sentence added to its description."""
         return replace(self, description=_joined(self.description, sentence))
 
@@ -138,8 +138,8 @@ class _Reader:
             others=self._any_of(others),
         )
         if None in implied or "boolean" in implied:
-            shape = replace(shape, enum=()).told(one_of(enum))
-        return shape.told(f"({', '.join(hints)})") if hints else shape
+            shape = replace(shape, enum=()).with_sentence(one_of(enum))
+        return shape.with_sentence(f"({', '.join(hints)})") if hints else shape
 
 
 def _one_or_more(value: Any) -> list[Any]:
@@ -215,7 +215,7 @@ def _either(a: Shape, b: Shape) -> Shape:
     enum = tuple(dict.fromkeys(a.enum + b.enum))
     if all(part.enum or part.types in (("object",), ("array",)) for part in (a, b)):
         return replace(shape, enum=enum)
-    return shape.told(f"{one_of(enum)} Other values are allowed too.") if enum else shape
+    return shape.with_sentence(f"{one_of(enum)} Other values are allowed too.") if enum else shape
 
 
 def _implied_types(shape: Shape) -> tuple[str, ...]:

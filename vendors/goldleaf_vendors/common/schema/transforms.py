@@ -57,7 +57,7 @@ def split_unions(shape: Shape) -> Shape:
         return next((item for item in value.values() if _holds_a_value(item)), None)
 
     split = Shape(("object",), shape.nullable, shape.description, properties=forms, undo=(undo, *shape.undo))
-    return split.told("Fill in only the one field whose form fits the document.")
+    return split.with_sentence("Fill in only the one field whose form fits the document.")
 
 
 def maps_as_entries(shape: Shape) -> Shape:
@@ -89,7 +89,7 @@ def untyped_as_text(shape: Shape) -> Shape:
     """A value of any type is asked for as text."""
     if shape.types:
         return shape
-    return _as_text(shape, (dict, list)).told("If this is a list or an object, write it as JSON.")
+    return _as_text(shape, (dict, list)).with_sentence("If this is a list or an object, write it as JSON.")
 
 
 def one_type(shape: Shape) -> Shape:
@@ -105,7 +105,7 @@ def one_type(shape: Shape) -> Shape:
 
 def enums_as_prose(shape: Shape) -> Shape:
     """An enum's values are listed in the description."""
-    return replace(shape, enum=()).told(one_of(shape.enum)) if shape.enum else shape
+    return replace(shape, enum=()).with_sentence(one_of(shape.enum)) if shape.enum else shape
 
 
 def wrap_nested_arrays(shape: Shape) -> Shape:

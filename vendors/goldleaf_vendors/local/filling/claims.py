@@ -17,7 +17,7 @@ from goldleaf_vendors.local.layout.tables import Table
 
 Chain = tuple[Field, ...]
 """A list, with the lists that it lies in before it."""
-Mapping = dict[Field, tuple[int, float]]
+ColumnMap = dict[Field, tuple[int, float]]
 """Each field's column, and the score of the match."""
 
 _LEAST_SCORE = 0.42
@@ -28,7 +28,7 @@ _GUESS_SCORE = 0.25
 class Claim:
     table: Table
     chain: Chain
-    mapping: Mapping
+    mapping: ColumnMap
     caption: Phrase | None
 
     @property
@@ -52,10 +52,7 @@ class Claimer:
 
     def claim(self, tables: Sequence[Table]) -> list[Claim]:
         """In reading order. A table that no list wants is left out."""
-        alike: dict[tuple[str, ...], list[Table]] = {}
-        for table in tables:
-            if data_rows(table):
-                alike.setdefault(table.titles, []).append(table)
+        alike = _by_titles(filter(data_rows, tables))
         claims = [claim for parts in alike.values() for claim in self._claims_on(parts)]
         claims.sort(key=lambda claim: claim.table.start)
         best: dict[Chain, float] = {}
@@ -63,7 +60,7 @@ class Claimer:
             best[claim.chain] = max(best.get(claim.chain, 0), claim.worth)
         return [claim for claim in claims if claim.worth >= 0.5 * best[claim.chain]]
 
-    def map_columns(self, titles: Sequence[str], rows: Sequence[Row], leaves: Sequence[Field]) -> Mapping:
+    def map_columns(self, titles: Sequence[str], rows: Sequence[Row], leaves: Sequence[Field]) -> ColumnMap:
         offers = []
         for column, title in enumerate(titles):
             scores, cells = self.names.scores(title), _sample(rows, column)
@@ -146,10 +143,7 @@ class Claimer:
 
     def guess_table(self, chain: Chain, tables: Sequence[Table]) -> list[Claim]:
         """For a list that no header names: the longest table with its fields' kinds of column, in order."""
-        alike: dict[tuple[str, ...], list[Table]] = {}
-        for table in tables:
-            alike.setdefault(table.titles, []).append(table)
-        leaves = chain[-1].leaves
+        alike, leaves = _by_titles(tables), chain[-1].leaves
         for titles, parts in sorted(alike.items(), key=lambda item: -sum(len(t.rows) for t in item[1]))[:3]:
             rows = [row for part in parts for row in data_rows(part)]
             if (
@@ -168,12 +162,12 @@ class Claimer:
         return []
 
     def guess_columns(
-        self, mapping: Mapping, among: Iterable[int], rows: Sequence[Row], leaves: Sequence[Field]
+        self, mapping: ColumnMap, among: Iterable[int], rows: Sequence[Row], leaves: Sequence[Field]
     ) -> None:
         """Add to a mapping the columns that no name matched, by kind, keeping both sides in order."""
         used = {column for column, _ in mapping.values()}
         columns = [(c, cells) for c in among if c not in used and (cells := _sample(rows, c))]
-        best: list[tuple[float, Mapping]] = [(0, {})] * (len(columns) + 1)
+        best: list[tuple[float, ColumnMap]] = [(0, {})] * (len(columns) + 1)
         for leaf in (leaf for leaf in leaves if leaf not in mapping):
             row = best[:1]
             for at, (column, cells) in enumerate(columns):
@@ -199,6 +193,13 @@ class Claimer:
             return float(not counts or means(leaf, "number", "position"))
         coded = means(leaf, "number", "code", "amount", "price", "time")
         return 1 if (mean(cell.is_figure for cell in cells) > 0.5) == coded else 0.4
+
+
+def _by_titles(tables: Iterable[Table]) -> dict[tuple[str, ...], list[Table]]:
+    alike: dict[tuple[str, ...], list[Table]] = {}
+    for table in tables:
+        alike.setdefault(table.titles, []).append(table)
+    return alike
 
 
 def _sample(rows: Sequence[Row], column: int) -> list[Phrase]:

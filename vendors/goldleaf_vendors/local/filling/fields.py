@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
-from urllib.parse import unquote
+
+from goldleaf.scoring.references import resolve
 
 _MOST_REPEATS = 3
 """How often a recursive definition is unrolled."""
@@ -97,16 +98,9 @@ def _branches(nodes: list[Any], root: dict[str, Any], followed: list[str]) -> li
         found.append(node)
         if isinstance(ref := node.get("$ref"), str):
             followed.append(ref)
-            queue.append(_resolve(ref, root))
+            queue.append(resolve(root, ref))
         queue += (branch for key in ("allOf", "anyOf", "oneOf") for branch in node.get(key) or ())
     return found
-
-
-def _resolve(ref: str, root: Any) -> Any:
-    for step in unquote(ref).split("/")[1:]:
-        keyed = {str(i): item for i, item in enumerate(root)} if isinstance(root, list) else root
-        root = keyed.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(keyed, dict) else None
-    return root
 
 
 def _items(branches: list[dict[str, Any]]) -> list[Any]:

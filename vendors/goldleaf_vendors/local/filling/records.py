@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from goldleaf_vendors.local.filling.claims import Chain, Claim, Claimer, Mapping, data_rows
+from goldleaf_vendors.local.filling.claims import Chain, Claim, Claimer, ColumnMap, data_rows
 from goldleaf_vendors.local.filling.fields import Field
 from goldleaf_vendors.local.filling.found import Found, Record
 from goldleaf_vendors.local.filling.headings import read_heading, takes_headings
@@ -24,7 +24,7 @@ class _Part:
 
     claims: list[Claim]
     rows: list[Row]
-    mapping: Mapping
+    mapping: ColumnMap
 
 
 class RecordFinder:
@@ -198,7 +198,7 @@ def _headings(claims: Sequence[Claim], inside: bool) -> list[tuple[int, Phrase]]
     ]
 
 
-def _has_own_columns(mapping: Mapping, outer: set[Field], rows: Sequence[Row]) -> bool:
+def _has_own_columns(mapping: ColumnMap, outer: set[Field], rows: Sequence[Row]) -> bool:
     """Whether outer and inner records share rows, each with columns of its own."""
     columns = [column for leaf, (column, _) in mapping.items() if leaf in outer]
     inner = [column for leaf, (column, _) in mapping.items() if leaf not in outer]

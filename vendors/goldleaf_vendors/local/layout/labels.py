@@ -185,6 +185,6 @@ def _with_rates(pieces: list[Piece]) -> list[Piece]:
     return pieces
 
 
-def is_plain_twin(label: Phrase, other: Phrase) -> bool:
+def set_alike(label: Phrase, other: Phrase) -> bool:
     """Whether two phrases are set alike, capitals included."""
     return same_style(label, other) and label.text.isupper() == other.text.isupper()

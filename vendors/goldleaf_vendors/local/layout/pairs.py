@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, takewhile
 from statistics import median
 
-from goldleaf_vendors.local.layout.labels import Piece, Role, ends_in_colon, is_plain_twin, read_pieces
+from goldleaf_vendors.local.layout.labels import Piece, Role, ends_in_colon, read_pieces, set_alike
 from goldleaf_vendors.local.layout.lines import (
     PERCENTAGE,
     Line,
@@ -198,7 +198,7 @@ class _Form:
         # Under a blank field comes a heading, a value with a caption of its own, or the next label.
         if self._outranks(lower, at, label) or self._has_nearer_caption(lower, value, label):
             return None
-        if piece.role is Role.TEXT and is_plain_twin(label, value) and not value.is_figure:
+        if piece.role is Role.TEXT and set_alike(label, value) and not value.is_figure:
             right = self._beside(lower, at)
             if label.style.bold or (right and not self._has_label_over(row, right.phrase)):
                 return None
@@ -238,8 +238,8 @@ class _Form:
             return walled_between(label, right)
         if right.left - label.right < 2 * label.style.size or beside.role is Role.OPTION:
             return False
-        if is_plain_twin(label, right) != is_plain_twin(label, under):
-            return is_plain_twin(label, right) and not right.is_figure
+        if set_alike(label, right) != set_alike(label, under):
+            return set_alike(label, right) and not right.is_figure
         lower = next(pieces for pieces in self.pieces[row:] if below in pieces)
         if ends_in_colon(label) or right.is_figure or any(piece.role is Role.LABEL for piece in lower):
             return False
@@ -285,7 +285,7 @@ class _Form:
         phrase = piece.phrase
         if piece.role is Role.OPTION or phrase.is_figure or len(phrase.words) > 8:
             return False
-        if self._beside(row, at) and not is_plain_twin(phrase, self.pieces[row][at + 1].phrase):
+        if self._beside(row, at) and not set_alike(phrase, self.pieces[row][at + 1].phrase):
             return False
         if phrase.style.size > 1.1 * self.body_size:
             return True
@@ -295,7 +295,7 @@ class _Form:
         return (
             leads
             and stands_out
-            and not (under and is_plain_twin(phrase, under[1].phrase) and ends_in_colon(phrase))
+            and not (under and set_alike(phrase, under[1].phrase) and ends_in_colon(phrase))
         )
 
     def _section(self, phrase: Phrase) -> str:

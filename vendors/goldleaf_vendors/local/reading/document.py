@@ -1,6 +1,5 @@
 """A PDF or an image file, a page at a time."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -13,15 +12,18 @@ from PIL import Image
 from goldleaf.datasets.pages import drawable_pages, is_image, pdf_file, render_page
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Failure, FailureKind
+from goldleaf_vendors.common.documents import PDFIUM_LOCK
 from goldleaf_vendors.local.reading.drawings import read_drawings, with_tick_boxes
 from goldleaf_vendors.local.reading.page import Affine, Page, Rules
 from goldleaf_vendors.local.reading.text_layer import read_words
 
-_PDFIUM = threading.Lock()
-"""pdfium is not thread-safe, even across documents."""
 _SCAN_DPI = 250
-_SHOWN = {0: Affine(1, 0, 0, -1, 0, 1), 90: Affine(0, 1, 1, 0), 180: Affine(-1, 0, 0, 1, 1, 0)}
-_SHOWN[270] = Affine(0, -1, -1, 0, 1, 1)
+_SHOWN = {
+    0: Affine(1, 0, 0, -1, 0, 1),
+    90: Affine(0, 1, 1, 0),
+    180: Affine(-1, 0, 0, 1, 1, 0),
+    270: Affine(0, -1, -1, 0, 1, 1),
+}
 """From fractions of PDF space to fractions of the page as shown, by the page's rotation."""
 
 
@@ -52,10 +54,10 @@ def _picture(path: Path, index: int) -> Picture:
 
 
 def _pdf_pages(path: Path) -> Iterator[Page | Picture]:
-    with _PDFIUM, pdf_file(path) as pdf:
+    with PDFIUM_LOCK, pdf_file(path) as pdf:
         pages = [_text_page(pdf, index) for index in range(len(pdf))]
     for index, page in enumerate(pages):
-        with _PDFIUM:
+        with PDFIUM_LOCK:
             read = page or _picture(path, index)
         yield read
 

@@ -33,7 +33,7 @@ class Engine(NamedTuple):
     """Takes the image and a deadline on the monotonic clock."""
 
 
-def choose_engine(ocr: str, languages: str) -> list[Engine]:
+def choose_engines(ocr: str, languages: str) -> list[Engine]:
     """An engine, set up once for each script worth trying. Raises GoldleafError if there is none to use."""
     if ocr == "off":
         raise GoldleafError("OCR is off. Turn it on with: --set ocr=auto")
@@ -56,9 +56,9 @@ def choose_engine(ocr: str, languages: str) -> list[Engine]:
         latin, cyrillic = (
             [code for code in script if code in installed][:3] for script in (_LATIN, _CYRILLIC)
         )
-        choices = ["+".join(codes) for codes in (latin, cyrillic and cyrillic + latin[:1]) if codes] or [
-            "eng"
-        ]
+        if cyrillic:
+            cyrillic += latin[:1]
+        choices = ["+".join(codes) for codes in (latin, cyrillic) if codes] or ["eng"]
     if missing := set(choices[0].split("+")) - installed:
         known = ", ".join(sorted(installed))
         raise GoldleafError(

@@ -33,7 +33,7 @@ def clean(image: Image.Image) -> Image.Image:
     grain = np.percentile(np.abs(np.diff(pixels[::8].astype(np.int16))), 75) if image.width > 1 else 0
     if grain > 4:
         image = image.filter(ImageFilter.GaussianBlur(min(1.2, 0.5 + float(grain) / 40)))
-    image = _untinted(_evenly_lit(image), float(grain))
+    image = untinted(_evenly_lit(image), float(grain))
     sample = np.asarray(image)[::2, ::2]
     paper = float(np.percentile(sample, 60))
     marks = sample[sample < paper - 20 - grain / 2]
@@ -60,7 +60,7 @@ def _evenly_lit(image: Image.Image) -> Image.Image:
     return Image.fromarray(np.minimum(np.maximum(np.asarray(image), 1) * gains, 255).astype(np.uint8))
 
 
-def _untinted(image: Image.Image, grain: float) -> Image.Image:
+def untinted(image: Image.Image, grain: float) -> Image.Image:
     """Divide out what is broader than a pen's stroke and nearer to paper than to ink, such as a watermark.
 
     Left in, it would outnumber the print, be taken for the ink, and be stretched to black.

@@ -13,7 +13,7 @@ from PIL import Image
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Failure, FailureKind
 from goldleaf_vendors.local.reading.document import Picture
-from goldleaf_vendors.local.reading.engines import Engine, Seen, choose_engine
+from goldleaf_vendors.local.reading.engines import Engine, Seen, choose_engines
 from goldleaf_vendors.local.reading.page import TICKED, UNTICKED, Affine, Box, Page, Rule, Rules, Style, Word
 from goldleaf_vendors.local.reading.pixels import (
     INK,
@@ -48,7 +48,7 @@ def read_scan(picture: Picture, ocr: str, languages: str, deadline: float) -> tu
     glyphs = find_glyphs(image)
     blank = Page(picture.number, [], Rules(), Rules(), Affine()), "A page with no writing was passed over."
     try:
-        engines = choose_engine(ocr, languages)
+        engines = choose_engines(ocr, languages)
     except GoldleafError as error:
         if len(glyphs) < _FEWEST_GLYPHS or (np.asarray(image) < INK).mean() > 0.3:
             return blank
@@ -63,19 +63,22 @@ def read_scan(picture: Picture, ocr: str, languages: str, deadline: float) -> tu
         if flip or engine is not engines[0]:
             view = _upright(image, turn + flip, letter)
             seen = engine.read(Image.fromarray(view.pixels), deadline)
-    floors, walls, tick_boxes = view.furniture
     words = _words(seen, view.pixels)
-    for box, ticked in tick_boxes:
+    for box, ticked in view.furniture.tick_boxes:
         left, top, right, bottom = _in_points(box)
         words.append(Word(TICKED if ticked else UNTICKED, left, top, right, bottom, Style(10), 10))
-    rules = (Rules(Rule(*_in_points(rule)) for rule in found) for found in (floors, walls))
+    floors, walls = _rules(view.furniture.floors), _rules(view.furniture.walls)
     to_fractions = Affine(1 / _POINT, 0, 0, 1 / _POINT).then(view.to_fractions)
-    page = Page(picture.number, words, next(rules), next(rules), to_fractions, scanned=True)
+    page = Page(picture.number, words, floors, walls, to_fractions, scanned=True)
     return page, f"Scanned pages were read by {engine.name}."
 
 
 def _in_points(pixels: Sequence[float]) -> list[float]:
     return [value * _POINT for value in pixels]
+
+
+def _rules(in_pixels: Sequence[Rule]) -> Rules:
+    return Rules(Rule(*_in_points(rule)) for rule in in_pixels)
 
 
 def _upright(image: Image.Image, turn: float, letter: float) -> _View:

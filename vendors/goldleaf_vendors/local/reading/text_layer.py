@@ -4,7 +4,6 @@ import ctypes
 import math
 import re
 import unicodedata
-from collections import Counter
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -16,7 +15,7 @@ _DINGBATS = re.compile(rb"dingbats|wingdings", re.IGNORECASE)
 # Symbol fonts often come without a map to Unicode, so their ticks and boxes arrive as these codes.
 _SYMBOLS = str.maketrans("345678opqr¨ýþüû", "✓✓✗✗✗✗☐☐☐☐☐☒☒✓✗")
 _LINE_END_HYPHEN = 2
-UPRIGHT = (Affine(1, 0, 0, -1), Affine(0, 1, 1, 0), Affine(-1, 0, 0, 1), Affine(0, -1, -1, 0))
+_UPRIGHT = (Affine(1, 0, 0, -1), Affine(0, 1, 1, 0), Affine(-1, 0, 0, 1), Affine(0, -1, -1, 0))
 """From PDF space to the reader's, by the quarter turns of the text. Each map is its own inverse."""
 
 
@@ -30,9 +29,9 @@ def read_words(text_page: Any) -> tuple[list[Word], Affine]:
     for turns, word in reader.words():
         by_turns.setdefault(turns, []).append(word)
     if not by_turns:
-        return [], UPRIGHT[0]
-    main = Counter({turns: len(words) for turns, words in by_turns.items()}).most_common(1)[0][0]
-    return by_turns[main], UPRIGHT[main]
+        return [], _UPRIGHT[0]
+    main = max(by_turns, key=lambda turns: len(by_turns[turns]))
+    return by_turns[main], _UPRIGHT[main]
 
 
 class _Reader:
@@ -86,7 +85,7 @@ class _Reader:
             return None
         turns = round(angle) % 4
         pdfium.FPDFText_GetCharOrigin(self.page, index, self.x, self.y)
-        _, baseline = UPRIGHT[turns](self.x.value, self.y.value)
+        _, baseline = _UPRIGHT[turns](self.x.value, self.y.value)
         pdfium.FPDFText_GetFontInfo(self.page, index, self.font, len(self.font), None)
         pdfium.FPDFText_GetFillColor(self.page, index, *self.colour)
         shade = sum(channel.value for channel in self.colour[:3]) // 192
