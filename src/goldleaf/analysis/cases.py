@@ -127,8 +127,7 @@ class Examiner:
 
 def merge_inspected(merge: Callable[[list[Any]], Iterable[Any]], results: list[Examined | list[str]]) -> None:
     """Replace what was inspected in a batch of documents by what `merge` makes of it all."""
-    # What is let go here has already outlived one collection.
-    with collector_paused(generation=1):
+    with collector_paused():
         examined = {at: each for at, each in enumerate(results) if isinstance(each, Examined)}
         for at, merged in zip(list(examined), merge([e.inspected for e in examined.values()]), strict=True):
             results[at] = examined.pop(at)._replace(inspected=merged)
@@ -140,7 +139,7 @@ def fields_of(loaded: Loaded) -> list[str]:
 
 
 @contextmanager
-def collector_paused(generation: int = 0) -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Parsed JSON has no cycles, yet the garbage collector would walk all of it, again and again.
 
     What was made meanwhile is collected once at the end, in case a few objects in a cycle hold large arrays.
@@ -151,7 +150,7 @@ def collector_paused(generation: int = 0) -> Iterator[None]:
         yield
     finally:
         if enabled:
-            gc.collect(generation)
+            gc.collect(0)
             gc.enable()
 
 

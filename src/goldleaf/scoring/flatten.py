@@ -20,6 +20,9 @@ from goldleaf.scoring.rules import NO_RULE, FieldRule, Rules
 from goldleaf.scoring.tables import GOLD_ROOT, PRED_ROOT, Aside, Leaf, Single, Table, as_array
 from goldleaf.scoring.values.keys import Values
 
+_CACHED_ROWS = 512
+"""Rows are read this many at a time, so that they stay in the processor's cache from key to key."""
+
 
 class _Batch(NamedTuple):
     """Values at one field of a table, each with its row."""
@@ -38,7 +41,7 @@ class Flattened:
     """One document's tables, and the scalars outside them."""
 
     def __init__(self, pred: Any, gold: Any, place: Place, rules: Rules, has_open_maps: bool) -> None:
-        self.root = Table(None, (), (), "position", gold_size=1, size=2)
+        self.root = Table((), (), "position", gold_size=1, size=2)
         self.singles: list[Single] = []
         self.place = place
         self._rules, self._omni, self._has_open_maps = rules, rules.base == "omni", has_open_maps
@@ -186,7 +189,7 @@ class Flattened:
         lengths[as_array(batch.rows)] = list(map(len, batch.values))
         bounds = bounds_of(lengths)
         steps = (*parent.steps, *keys, None)
-        table = Table(parent, keys, steps, order, int(bounds[parent.gold_size]), len(items), bounds)
+        table = Table(keys, steps, order, int(bounds[parent.gold_size]), len(items), bounds)
         parent.children.append(table)
         self._add(table, (), place.item(), _Batch(range(len(items)), items), depth)
 
@@ -195,8 +198,13 @@ def _columns(batch: _Batch, names: set[str]) -> Iterator[tuple[str, Sequence[int
     """Each key with its rows and values. Memory stays linear even where every row has keys of its own."""
     rows, objects = batch
     if len(names) * len(objects) <= 3 * sum(map(len, objects)):
-        for name in [*objects[0], *sorted(names.difference(objects[0]))]:
-            yield name, rows, [item.get(name) for item in objects]
+        first, order = objects[:_CACHED_ROWS], [*objects[0], *sorted(names.difference(objects[0]))]
+        columns = [[item.get(name) for item in first] for name in order]
+        for start in range(_CACHED_ROWS, len(objects), _CACHED_ROWS):
+            some = objects[start : start + _CACHED_ROWS]
+            for name, column in zip(order, columns, strict=True):
+                column.extend([item.get(name) for item in some])
+        yield from zip(order, repeat(rows), columns, strict=False)
         return
     found: dict[str, list[int]] = defaultdict(list)
     for at, item in enumerate(objects):

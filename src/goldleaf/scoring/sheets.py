@@ -1,6 +1,6 @@
 """All the verdicts of one table, as parallel arrays. Records, columns and Arrow tables are views of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby
 from typing import Any
@@ -39,6 +39,8 @@ class Sheet:
     keys: list[tuple[str, ...]]
     """For each leaf, the way to it from its row."""
     tables_before: list[int]
+    leaf_starts: Sequence[int]
+    """Where each leaf's part of `values` starts."""
     leaves: Ints
     codes: NDArray[np.uint8]
     gold_rows: Ints
@@ -102,7 +104,7 @@ class Sheet:
             strict=True,
         )
         for leaf, group in groupby(entries, key=lambda entry: entry[0]):
-            values, explain = self.leaf_values(leaf), None
+            values, start, explain = self.leaf_values(leaf), self.leaf_starts[leaf], None
             for _, gold_source, pred_source, matched in group:
                 gold, pred = self.values[gold_source], self.values[pred_source]
                 if matched and gold == pred and type(gold) is type(pred):
@@ -115,7 +117,7 @@ class Sheet:
                     whys.append(ACCEPTED)
                 else:
                     explain = explain or self._judgement.keys.explainer(values)
-                    whys.append(explain(gold, pred, matched))
+                    whys.append(explain(gold_source - start, pred_source - start, matched))
         return whys
 
     def whys(self, chosen: Ints) -> list[str]:
@@ -143,6 +145,7 @@ class RootSheet(Sheet):
         self.keys = [single.keys for single in self._singles]
         self.tables_before = [single.tables_before for single in self._singles]
         self.values = [*chain.from_iterable((single.gold, single.pred) for single in self._singles), None]
+        self.leaf_starts = range(0, len(self.values), 2)
         self.codes = codes = np.array([c for c in judgement.single_codes if c != NO_VERDICT], np.uint8)
         self.leaves = np.arange(len(codes))
         self.gold_rows = np.zeros(len(codes), np.int64)
@@ -169,6 +172,7 @@ class TableSheet(Sheet):
         self.keys = [leaf.keys for leaf in table.leaves]
         self.tables_before = [leaf.tables_before for leaf in table.leaves]
         cells, own = judged.cells, (judged.codes != NO_VERDICT).nonzero()[0]
+        self.leaf_starts = cells.value_bounds.tolist()
         self.leaves, self.codes = cells.leaves[own], judged.codes[own]
         rows, in_gold = cells.rows[own], self.codes <= UNFOUND
         self.gold_rows = np.where(in_gold, rows, judged.partners[rows])
@@ -197,7 +201,7 @@ class TableSheet(Sheet):
 
     @cached_property
     def _with_accepted(self) -> set[int]:
-        starts = self._judged.cells.value_bounds.tolist()
+        starts = self.leaf_starts
         return {starts[n] + place for n, leaf in enumerate(self.table.leaves) for place, _ in leaf.accepted}
 
     def steps(self, row: int) -> Steps:

@@ -59,7 +59,6 @@ class Aside(NamedTuple):
 
 @dataclass(eq=False)
 class Table:
-    parent: "Table | None"
     keys: tuple[str, ...]
     """The way to its arrays from a row of the parent."""
     steps: tuple[Step, ...]

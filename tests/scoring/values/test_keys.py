@@ -51,11 +51,11 @@ def test_ids_keep_their_contract_in_any_row_order(base):
         assert shuffled == [hashes[start + row] for start in (0, len(gold)) for row in rows]
 
         explain = keys.explainer(values)
-        for row, (a, b) in enumerate(zip(gold, pred, strict=True)):
+        for row in range(len(gold)):
             if ids[row] and ids[len(gold) + row]:
                 matched = ids[row] == ids[len(gold) + row]
-                assert explain(a, b, matched).startswith("read as") != matched
-                assert explain(a, b, matched)
+                assert explain(row, len(gold) + row, matched).startswith("read as") != matched
+                assert explain(row, len(gold) + row, matched)
 
 
 @pytest.mark.parametrize("base", BASES)

@@ -37,4 +37,4 @@ from tests.scoring.values.verdicts import field, matches
 def test_why(gold, pred, settings, expected):
     values = field([gold], [pred], **settings)
     explain = Keys("standard", lambda: [values]).explainer(values)
-    assert explain(gold, pred, matches(gold, pred, **settings)) == expected
+    assert explain(0, 1, matches(gold, pred, **settings)) == expected

@@ -69,21 +69,21 @@ class Keys:
         gold_has_numbers = any(type(value) in (int, float) and value == value for value in values.gold)
         return near_pairs(gold, pred, values.rule, gold_has_numbers)
 
-    def explainer(self, values: Values) -> Callable[[Any, Any, bool], str]:
-        """A function that says why two non-blank values of this field did or did not match."""
-        key = _key_lookup(values, self._read(values))
+    def explainer(self, values: Values) -> Callable[[int, int, bool], str]:
+        """A function that says why two non-blank values did or did not match, given their places in `ids`."""
+        everything, key = values.gold + values.pred, _key_lookup(self._read(values))
 
         @cache
-        def in_order() -> Callable[[Any], Key]:
+        def in_order() -> Callable[[int], Key]:
             """Keys with the day in its true place, which matching can often do without."""
             ordered = values._replace(rule=replace(values.rule, date_order=self._order()))
-            return _key_lookup(values, self._read_afresh(ordered))
+            return _key_lookup(self._read_afresh(ordered))
 
-        def explain(gold: Any, pred: Any, matched: bool) -> str:
+        def explain(gold: int, pred: int, matched: bool) -> str:
             gold_key, pred_key = key(gold), key(pred)
             if not matched and settles_order and (is_moment(gold_key) or is_moment(pred_key)):
                 gold_key, pred_key = in_order()(gold), in_order()(pred)
-            return why(gold, pred, gold_key, pred_key, values.rule, matched)
+            return why(everything[gold], everything[pred], gold_key, pred_key, values.rule, matched)
 
         settles_order = self._base == "standard" and not values.rule.date_order
         return explain
@@ -129,17 +129,10 @@ class _DocumentOrder:
         return self._order
 
 
-def _key_lookup(values: Values, reading: Reading) -> Callable[[Any], Key]:
-    """From any of the field's values to its key."""
-    keys, everything, ids = reading.by_id(), values.gold + values.pred, reading.ids.tolist()
-    by_value = dict(zip(everything, ids, strict=True))
-    # True, 1 and 1.0 are one entry there, though their keys can differ.
-    clashing = values.types & {bool, int, float}
-    by_type = {
-        kind: {value: i for value, i in zip(everything, ids, strict=True) if type(value) is kind}
-        for kind in (clashing if len(clashing) > 1 else ())
-    }
-    return lambda value: keys[by_type.get(type(value), by_value)[value]]
+def _key_lookup(reading: Reading) -> Callable[[int], Key]:
+    """From a value's place in its field to its key."""
+    keys, id_at = reading.by_id(), reading.ids.item
+    return lambda place: keys[id_at(place)]
 
 
 def _same_objects(first: list[Any], second: list[Any]) -> bool:
