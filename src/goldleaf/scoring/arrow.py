@@ -38,8 +38,9 @@ def verdict_table(sheets: list[Sheet], evidence: Evidence) -> pa.Table:
 
     codes = np.concatenate([sheet.codes for sheet in sheets])
     reasons = np.concatenate([sheet.reason_codes(slice(None)) for sheet in sheets]).astype(np.int64)
-    respelt = pc.indices_nonzero(pc.not_equal(*texts)).to_pylist()
-    compared = np.union1d(np.array(respelt, np.int64), (codes == MISREAD).nonzero()[0])
+    differing = codes == MISREAD
+    differing[pc.indices_nonzero(pc.not_equal(*texts)).to_pylist()] = True
+    compared = differing.nonzero()[0]
     reasons[compared] = len(REASONS) + np.arange(len(compared))
     whys, starts = list(REASONS), bounds_of(np.array([len(sheet.codes) for sheet in sheets]))
     for sheet, start, part in zip(

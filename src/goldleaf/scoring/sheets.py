@@ -232,12 +232,11 @@ class TableSheet(Sheet):
 
 
 def make_sheets(judgement: Judgement) -> list[Sheet]:
-    sheets: list[Sheet] = [RootSheet(judgement)]
+    root = RootSheet(judgement)
+    return [root, *_sheets_under(root, judgement.tables, judgement)]
 
-    def add(tables: list[JudgedTable], parent: Sheet) -> None:
-        for number, judged in enumerate(tables):
-            sheets.append(sheet := TableSheet(judgement, judged, parent, number))
-            add(judged.children, sheet)
 
-    add(judgement.tables, sheets[0])
-    return sheets
+def _sheets_under(parent: Sheet, tables: list[JudgedTable], judgement: Judgement) -> Iterator[Sheet]:
+    for number, judged in enumerate(tables):
+        yield (sheet := TableSheet(judgement, judged, parent, number))
+        yield from _sheets_under(sheet, judged.children, judgement)

@@ -10,7 +10,7 @@ def json_lines(values: list[Any]) -> bytes:
     """Each scalar as JSON, in UTF-8. Written as an indented list, they stand one to a line."""
     try:
         data = orjson.dumps(values, option=orjson.OPT_INDENT_2)[4:-2].replace(b",\n  ", b"\n")
-        if data.count(b"\nnull") + data.startswith(b"null") == values.count(None):
+        if data.count(b"\nnull") + data.startswith(b"null") == sum([1 for each in values if each is None]):
             return data
     except orjson.JSONEncodeError:
         pass

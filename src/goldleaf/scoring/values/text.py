@@ -13,7 +13,7 @@ from goldleaf.scoring.values.quantities import CURRENCY, with_minus_for_parenthe
 IGNORED = " .,:;-/()'\""
 _STAND_INS = "WPCKJMSLRQD"
 _KEEP = bytes.maketrans(IGNORED.encode(), _STAND_INS.encode())
-_RESTORE = str.maketrans(_STAND_INS, IGNORED)
+_RESTORE = bytes.maketrans(_STAND_INS.encode(), IGNORED.encode())
 _IGNORED_BYTES, _IGNORED_SET = IGNORED.encode(), re.escape(IGNORED)
 # Digits as 9 and all that is ignored as a space: a step is skipped if its pattern cannot occur.
 _CLASSES = bytes.maketrans(b"0123456789" + _IGNORED_BYTES, b"9" * 10 + b" " * len(IGNORED))
@@ -65,7 +65,7 @@ def text_keys(buffer: str) -> list[str]:
 
 def readable(key: str) -> str:
     """A text key with the punctuation that it kept."""
-    return key.translate(_RESTORE)
+    return decode(encode(key).translate(_RESTORE))
 
 
 def _mark_content(buffer: str) -> str:
