@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import time
 from functools import partial
 
 import pytest
@@ -59,7 +60,7 @@ def test_a_cluster_makes_the_local_copies_though_a_worker_is_killed(tmp_path, cl
 
 
 def test_a_missing_scheduler_is_an_error(monkeypatch):
-    monkeypatch.setattr(workers, "CLUSTER_TIMEOUT", 0.2)
+    monkeypatch.setattr("goldleaf.datasets.cluster.TIMEOUT", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(GoldleafError, match="No Dask scheduler answers"):
@@ -67,6 +68,18 @@ def test_a_missing_scheduler_is_an_error(monkeypatch):
 
 
 def test_a_scheduler_without_workers_is_an_error(monkeypatch):
-    monkeypatch.setattr(workers, "CLUSTER_TIMEOUT", 1)
+    monkeypatch.setattr("goldleaf.datasets.cluster.TIMEOUT", 1)
     with start_cluster(0) as cluster, pytest.raises(GoldleafError, match="has no workers"):
         list(workers.map_work(abs, [1], cluster=cluster.scheduler_address))
+
+
+def test_slow_work_is_awaited_but_a_cluster_that_loses_every_worker_is_an_error(monkeypatch):
+    monkeypatch.setattr("goldleaf.datasets.cluster.TIMEOUT", 1)
+    with start_cluster(1) as cluster:
+        results = workers.map_work(time.sleep, [1.5, *[0.2] * 20], cluster=cluster.scheduler_address)
+        assert next(results) is None
+        cluster.workers[0].status = distributed.core.Status.closing  # Its nanny will not restart it.
+        os.kill(cluster.workers[0].pid, signal.SIGKILL)
+        with pytest.raises(GoldleafError, match="lost all its workers"):
+            list(results)
+        cluster.workers[0].status = distributed.core.Status.running

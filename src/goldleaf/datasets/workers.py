@@ -1,6 +1,5 @@
 """Mapping a function over work items: in this process, in local worker processes, or on a Dask cluster."""
 
-import logging
 import multiprocessing
 import os
 import signal
@@ -8,7 +7,6 @@ import sys
 import threading
 import traceback
 import warnings
-from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
@@ -16,7 +14,8 @@ from multiprocessing.connection import wait
 from types import ModuleType
 from typing import Any, TypeVar
 
-from goldleaf.errors import GoldleafError, require
+from goldleaf.datasets.cluster import on_cluster
+from goldleaf.errors import GoldleafError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,7 +27,6 @@ BATCH_SECONDS = 0.04
 """Long enough that sending a batch costs little beside it, short enough that workers finish together."""
 BATCHES_AHEAD = 8
 """How far each worker may run ahead of the result that is due next. This is what bounds memory."""
-CLUSTER_TIMEOUT = 15
 
 
 def map_work(
@@ -51,7 +49,7 @@ def map_work(
     replace a batch's results, in their list, before they leave the worker.
 
     An exception from `function` is raised here. A local worker that dies raises GoldleafError; on a cluster
-    its work is done again elsewhere. However the iteration ends, no local worker outlives it.
+    its work is done again, so long as any is left. However the iteration ends, no local worker outlives it.
     """
     if workers is not None and workers < 1:
         raise GoldleafError(f"The number of workers must be 1 or more, not {workers}.")
@@ -62,7 +60,7 @@ def map_work(
     # The first report waits until the workers are up: a progress bar has a thread, which rules out fork.
     started = partial(progress, 0, len(items)) if progress else lambda: None
     if cluster is not None:
-        finished = _on_cluster(batches, cluster, started)
+        finished = on_cluster(batches, cluster, started, BATCHES_AHEAD)
     elif workers > 1 and not multiprocessing.current_process().daemon:  # A daemon may have no children.
         finished = _in_workers(batches, workers, started)
     else:
@@ -214,51 +212,3 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _on_cluster(
-    batches: list[Batch], address: str, started: Callable[[], None]
-) -> Generator[list[Any], None, None]:
-    distributed = require("distributed", "cluster")
-    try:
-        client = distributed.Client(address, timeout=CLUSTER_TIMEOUT, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise GoldleafError(
-            f"No Dask scheduler answers at {address} ({error}). "
-            "Start one with `dask scheduler`, and pass the address that it prints."
-        ) from error
-    with _closing_quietly(client):
-        try:
-            client.wait_for_workers(1, timeout=CLUSTER_TIMEOUT)
-        except TimeoutError as error:
-            raise GoldleafError(
-                f"The Dask scheduler at {address} has no workers. Start some with `dask worker {address}`."
-            ) from error
-        started()
-        ahead = BATCHES_AHEAD * max(1, sum(client.nthreads().values()))
-        pending: deque[Any] = deque()
-        try:
-            for batch in batches:
-                pending.append(client.submit(batch, pure=False))
-                if len(pending) >= ahead:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        except (distributed.KilledWorker, distributed.CancelledError) as error:
-            raise GoldleafError(
-                f"The cluster at {address} gave up on some of the work, so there is no result: {error}"
-            ) from error
-
-
-@contextmanager
-def _closing_quietly(client: Any) -> Iterator[None]:
-    """A client that has lost its scheduler logs a traceback as it closes, which would bury our message."""
-    try:
-        yield
-    finally:
-        logger = logging.getLogger("distributed.client")
-        disabled, logger.disabled = logger.disabled, True
-        try:
-            client.close()
-        finally:
-            logger.disabled = disabled
