@@ -14,7 +14,7 @@ from goldleaf.analysis.proportions import wilson
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.rules import Rules
 from tests.analysis.invoices import GOLD, PREDICTIONS, damaged, many, write_dataset, write_system
-from tests.analysis.labelled import documents
+from tests.analysis.labelled import SCHEMA, documents
 from tests.datasets.builders import write
 
 
@@ -148,6 +148,34 @@ def test_documents_of_another_kind_are_no_places(tmp_path, schemas):
         files |= {f"schemas/{suite}.json": {"properties": {key: {}}} for suite, key in ("ax", "by")}
     profile = goldleaf.fields({"1": {"x": "k"}, "2": {}, "3": {}}, write(tmp_path, files), field="x").profile
     assert profile.refusals == (1, 0, 0, 1, 0)
+
+
+def test_without_a_schema_rows_of_another_kind_are_no_places():
+    gold = {"a": [{"id": 1, "state": "NY"}, {"id": 2}], "b": [{"claim": n} for n in range(9)]}
+    assert goldleaf.fields(gold, gold, field="[*].state").profile.refusals == (1, 0, 0, 1, 0)
+    pred = {**gold, "b": [{"claim": 0, "state": "NY"}, *gold["b"][1:]]}
+    assert goldleaf.fields(pred, gold, field="[*].state").profile.refusals == (1, 0, 1, 1, 0)
+
+
+@pytest.mark.parametrize("schema", [False, True])
+@pytest.mark.parametrize("in_rows", [False, True])
+@pytest.mark.parametrize("numbered", [False, True])
+@pytest.mark.parametrize("nothing", [{"type": None}, {"type": ""}, {"type": {}}, {"type": []}, {}])
+def test_the_refusal_example_however_gold_says_that_there_is_no_answer(
+    tmp_path, nothing, numbered, in_rows, schema
+):
+    def asked(*labels):
+        answers = [*({"type": label} for label in labels), *[nothing] * (6 - len(labels))]
+        rows = [{"n": n, **each} if numbered else each for n, each in enumerate(answers)]
+        return {"d": rows} if in_rows else {f"d{n}": row for n, row in enumerate(rows)}
+
+    files = {f"gold/{id}.json": each for id, each in asked(*"abcd").items()}
+    if schema:
+        files["schema.json"] = {"type": "array", "items": SCHEMA} if in_rows else SCHEMA
+    field = "[*].type" if in_rows else "type"
+    found = goldleaf.fields(asked(*"ab"), write(tmp_path, files), field=field).to_dict()
+    names = ("precision", "recall", "refusal_rate", "rightly_refused", "wrongly_refused")
+    assert [found[name] for name in names] == [1, 0.5, 4 / 6, 2, 2]
 
 
 def test_rows_that_fail_together_widen_the_interval():

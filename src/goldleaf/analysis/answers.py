@@ -38,7 +38,7 @@ class Tally(NamedTuple):
     pairs: Mapping[Pair, int]
     """One count for each place: the document itself, or in an array each of gold's rows."""
     asked: bool | None
-    """Whether gold or the schema has the field. None if gold lacks it and there is no schema to tell."""
+    """Whether gold or the schema has the field. None if only other documents can tell."""
     failed: bool
     counts: tuple[int, ...] = (0,) * len(VERDICTS)
     points: float = 0.0
@@ -61,13 +61,13 @@ class Answers:
         self.failed = scored is None
         self._score = case.unanswered if scored is None else scored
         self.columns = {column.field: column for column in self._score.columns}
-        self.rows = {"": 1} | {column.table: column.places for column in self._score.columns}
+        self._rows = {"": 1} | {column.table: column.places for column in self._score.columns}
         """How many items gold has in each array."""
 
     def tally(self, question: Question) -> Tally:
         column = self.columns.get(question.field)
         asked = bool(column and any(column.counts[: UNFOUND + 1])) or self._declares(question.field)
-        places = self.rows.get(table_of(question.field), 0)
+        places = self._rows.get(table_of(question.field), 0)
         if column is None:
             return Tally({BLANK: places} if places and asked is not False else {}, asked, self.failed)
 
@@ -97,15 +97,22 @@ class Answers:
         )
 
     def _declares(self, field: str) -> bool | None:
-        """Only a name counts: an open map would offer a place to any misspelling."""
+        """Only a name counts: an open map would offer a place to any misspelling.
+
+        Without a schema, a document may leave out the key that it has no answer to. But rows of which none
+        has the key are rows of another kind.
+        """
         gold, schema = self._case.loaded.gold, self._case.loaded.schema
         place = GoldPlace.root(gold) if schema is None else Place.root(schema)
         for step in parse_path(field):
             if not (step in place.names if isinstance(step, str) else "array" in place.types):
-                return None if schema is None else False
+                return None if schema is None and not table_of(field) else False
             place = place.key(step) if isinstance(step, str) else place.item()
         types = place.types - {"null"}
-        return not types or bool(types - {"object", "array"})
+        if not types or types - {"object", "array"}:
+            return True
+        # An empty object or array may be gold's way to say that there is no answer.
+        return None if isinstance(place, GoldPlace) and not any(place.values) else False
 
 
 def inspect_answers(questions: Sequence[Question], case: Case) -> list[list[Tally]]:

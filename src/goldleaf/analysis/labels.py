@@ -20,8 +20,7 @@ class LabelTallies(NamedTuple):
     """One document's tallies. A field that plainly holds no label has None."""
 
     tallies: dict[str, Tally | None]
-    rows: dict[str, int]
-    """Without a schema, the sizes of gold's arrays: the places of any field that gold left out."""
+    has_schema: bool
     failed: bool
 
 
@@ -37,7 +36,7 @@ def inspect_labels(case: Case, index: int = 0) -> LabelTallies:
     ):
         if field not in tallies:
             tallies[field] = answers.tally(Question(field))
-    return LabelTallies(tallies, answers.rows if schema is None else {}, answers.failed)
+    return LabelTallies(tallies, schema is not None, answers.failed)
 
 
 def _may_be_labels(column: Column) -> bool:
@@ -53,7 +52,7 @@ class LabelCollector:
     """The collecting half, for one system. It forgets a field once that has too many values."""
 
     def __init__(self) -> None:
-        self._documents: list[tuple[Document, dict[str, int], bool]] = []
+        self._documents: list[tuple[Document, bool, bool]] = []
         self._tallies: dict[str, dict[str, Tally]] = {}
         self._labels: dict[str, set[str]] = {}
         self._dropped: set[str] = set()
@@ -61,7 +60,7 @@ class LabelCollector:
     def add(self, document: Document, found: LabelTallies) -> None:
         if document.variant:
             return
-        self._documents.append((document, found.rows, found.failed))
+        self._documents.append((document, found.has_schema, found.failed))
         for field, tally in found.tallies.items():
             if field in self._dropped:
                 continue
@@ -82,14 +81,15 @@ class LabelCollector:
                 n for each in tallies.values() for pair, n in each.pairs.items() if pair[0] is not None
             )
             if labels > 1 and stated >= _LEAST_REPEATS * labels:
-                table = table_of(field)
+                in_array = bool(table_of(field))
                 everywhere = [
-                    (document, tallies.get(document.id) or _left_out(rows.get(table), failed))
-                    for document, rows, failed in self._documents
+                    (document, tallies.get(document.id) or _left_out(not (has_schema or in_array), failed))
+                    for document, has_schema, failed in self._documents
                 ]
                 found.append(Profile(Question(field), rules, relevant(everywhere), len(self._documents)))
         return sorted(found, key=lambda profile: (-profile.loss.points, profile.field))
 
 
-def _left_out(places: int | None, failed: bool) -> Tally:
-    return Tally({BLANK: places}, None, failed) if places else Tally({}, False, failed)
+def _left_out(may_be_a_place: bool, failed: bool) -> Tally:
+    """What `Answers.tally` gives for a field that a document does not mention."""
+    return Tally({BLANK: 1}, None, failed) if may_be_a_place else Tally({}, False, failed)
