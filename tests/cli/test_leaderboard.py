@@ -60,3 +60,13 @@ def test_six_real_systems_fit_80_columns(cli, shared):
     assert max(map(len, lines)) <= 80
     # Three tables, and five pairs: no name was folded.
     assert sum("docupipe_standard" in line for line in lines) == 8
+
+
+def test_out_may_be_named_like_the_rules_but_not_like_an_input(cli, tmp_path):
+    (tmp_path / "labels.jsonl").write_text('{"id": "a", "gold": {"x": 1}}')
+    (tmp_path / "acme.jsonl").write_text('{"id": "a", "x": 1}')
+    (tmp_path / "schema.json").write_text('{"type": "object"}')
+    command = ("leaderboard", "acme.jsonl", "--dataset", "labels.jsonl", "--rules", "omni", "--out")
+    cli(*command, "omni/board.md", cwd=tmp_path)
+    assert "acme" in (tmp_path / "omni/board.md").read_text(encoding="utf-8")
+    assert "is an input" in cli(*command, "schema.json", cwd=tmp_path, code=2).stderr

@@ -6,8 +6,10 @@ from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfgen.canvas import Canvas
 
+from goldleaf.datasets.load import load_dataset
 from goldleaf.datasets.pages import MAX_PIXELS, drawable_pages, render_page
 from goldleaf.errors import GoldleafError
+from tests.datasets.builders import write
 from tests.datasets.pdfs import make_pdf
 
 
@@ -96,3 +98,11 @@ def test_a_photograph_that_claims_72_dpi_is_taken_to_fill_a_sheet(saved):
 def test_an_image_past_the_limit_is_refused_unread(saved):
     with pytest.raises(GoldleafError, match="64 megapixels"):
         drawable_pages(saved(Image.new("1", (8100, 8100)), "a.png"))
+
+
+def test_a_photographs_preview_is_no_page(tmp_path):
+    write(tmp_path, {"gold/a.json": {}})
+    (tmp_path / "documents").mkdir()
+    photo = Image.new("RGB", (40, 40))
+    photo.save(tmp_path / "documents/a.jpg", "MPO", save_all=True, append_images=[photo])
+    assert load_dataset(tmp_path).get("a").page_count() == 1

@@ -14,7 +14,7 @@ from goldleaf.analysis.result import Grade
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.datasets.dataset import Dataset, Selection
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.files import RulesLike, StrPath, load_rules
+from goldleaf.datasets.files import RulesLike, StrPath, files_among, load_rules
 from goldleaf.datasets.load import load_dataset
 from goldleaf.datasets.names import refuse_all, some, visible
 from goldleaf.datasets.sources import File
@@ -135,21 +135,14 @@ class Bench:
         self._check_patterns(fields)
         return self._grades(documents, examined)
 
-    def refuse_inputs(self, out: StrPath, *others: StrPath) -> None:
-        """Raise GoldleafError if `out` is, or lies inside, the data set, a system or one of `others`."""
+    def refuse_inputs(self, out: StrPath, *settings: object) -> None:
+        """Raise GoldleafError if `out` is, or lies inside, the data set, a system or a file of settings."""
         target = Path(out).expanduser().resolve()
-        inputs = [self.dataset.root, self.dataset.source, *(system.path for system in self.systems)]
+        inputs = [*self.dataset.places, *(system.path for system in self.systems if system.path)]
         # A folder's gold/ or predictions/ may be a link to another place.
-        links = [
-            entry.path
-            for folder in inputs
-            if isinstance(folder, Path)
-            for entry in visible(folder)
-            if entry.is_symlink()
-        ]
-        others = (*others, *links)
-        for source in [*inputs, *(Path(other).expanduser().resolve() for other in others)]:
-            if source and Path(source).is_absolute() and target.is_relative_to(source):
+        links = [Path(entry.path) for folder in inputs for entry in visible(folder) if entry.is_symlink()]
+        for source in (*inputs, *links, *files_among(settings)):
+            if target.is_relative_to(source.resolve()):
                 raise GoldleafError(
                     f"{out} would be written into {source}, which is an input. Choose a place outside it."
                 )

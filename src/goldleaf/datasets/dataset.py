@@ -13,6 +13,8 @@ from goldleaf.errors import GoldleafError
 
 __all__ = ["Dataset", "Selection"]
 
+_BESIDE_A_FILE = ("documents", "schemas", "accepted", "variants", "schema.json", "tags.json")
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -47,6 +49,19 @@ class Dataset:
         """The distorted copies of the selected originals."""
         ids = {each.id for each in self.documents}
         return tuple(each for each in self.listing if each.variant and each.original_id in ids)
+
+    @property
+    def title(self) -> str:
+        """Its name, and any selection."""
+        return f"{self.name} {self.selection.describe()}".strip()
+
+    @property
+    def places(self) -> list[Path]:
+        """The files and folders that it is read from, which no command may write into."""
+        if self.root:
+            return [self.root]
+        file = Path(self.source)
+        return [file, *map(file.with_name, _BESIDE_A_FILE)] if file.is_absolute() else []
 
     def __len__(self) -> int:
         return len(self.documents)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol
 import orjson
 
 from goldleaf.datasets.files import parse_json, usable_schema
-from goldleaf.datasets.names import DOCUMENTS
+from goldleaf.datasets.names import IMAGES
 from goldleaf.datasets.sources import Sendable, Source, value_of
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.limits import MAX_DEPTH, too_deep
@@ -108,7 +108,7 @@ class Document(Sendable):
         if source is None:
             raise GoldleafError(
                 f"'{self.id}' has no document file. Add documents/{self.id}.pdf to its data set "
-                f"(or {', '.join(DOCUMENTS[1:])})."
+                f"(or {', '.join(IMAGES)})."
             )
         if not self.has_file:
             raise GoldleafError(f"{source}, the document file of '{self.id}', does not exist.")
@@ -116,17 +116,11 @@ class Document(Sendable):
 
     def page_count(self) -> int | None:
         """How many pages the file has, or None if it is missing or unreadable."""
-        import pypdfium2
-        from PIL import Image
+        from goldleaf.datasets.pages import count_pages
 
         try:
-            path = self.file()
-            if path.suffix.lower() in DOCUMENTS[1:]:
-                with Image.open(path) as image:
-                    return int(getattr(image, "n_frames", 1))
-            with pypdfium2.PdfDocument(path) as pdf:
-                return len(pdf)
-        except (GoldleafError, OSError, pypdfium2.PdfiumError, Image.DecompressionBombError):
+            return count_pages(self.file())
+        except (GoldleafError, OSError):
             return None
 
     def _schema(self) -> "_Schema":

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -51,6 +51,12 @@ def read_bytes(path: StrPath) -> bytes:
         raise GoldleafError(f"{path} is a folder. Name a file.") from None
     except OSError as error:
         raise GoldleafError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def files_among(settings: Iterable[object]) -> list[Path]:
+    """Those that name a file. Rules or criteria may also be a mapping, or a name such as "omni"."""
+    paths = (Path(each).expanduser() for each in settings if isinstance(each, str | os.PathLike))
+    return [path for path in paths if path.is_file()]
 
 
 def _decode(data: bytes) -> str:

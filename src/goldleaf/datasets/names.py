@@ -12,7 +12,8 @@ from goldleaf.datasets.files import StrPath
 from goldleaf.errors import GoldleafError
 
 JSON = (".json",)
-DOCUMENTS = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
+IMAGES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+DOCUMENTS = (".pdf", *IMAGES)
 
 
 def normal(name: str) -> str:

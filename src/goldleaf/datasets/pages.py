@@ -10,7 +10,7 @@ from pathlib import Path
 import pypdfium2
 from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
 
-from goldleaf.datasets.names import DOCUMENTS
+from goldleaf.datasets.names import IMAGES
 from goldleaf.errors import GoldleafError
 
 DPI = 200
@@ -32,6 +32,15 @@ class Page:
     dpi: float
 
 
+def count_pages(path: Path) -> int:
+    """How many pages there are, of any size. A file that does not open is a GoldleafError."""
+    if is_image(path):
+        with _image_file(path) as image:
+            return _frames(image)
+    with pdf_file(path, forms=False) as pdf:
+        return len(pdf)
+
+
 def drawable_pages(path: Path) -> int:
     """How many pages there are, without drawing any.
 
@@ -39,8 +48,7 @@ def drawable_pages(path: Path) -> int:
     """
     if is_image(path):
         with _image_file(path) as image:
-            # The further frames of a JPEG or PNG are previews or animation, not pages.
-            count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+            count = _frames(image)
             for index in range(count):
                 _turn_to(image, index, path)
             return count
@@ -70,7 +78,12 @@ def render_page(path: Path, index: int, dpi: float = DPI) -> Page:
 
 
 def is_image(path: Path) -> bool:
-    return path.suffix.lower() in DOCUMENTS[1:]
+    return path.suffix.lower() in IMAGES
+
+
+def _frames(image: Image.Image) -> int:
+    """The further frames of a JPEG or PNG are previews or animation, not pages."""
+    return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
 
 def _room(width: float, height: float) -> float:
@@ -79,11 +92,12 @@ def _room(width: float, height: float) -> float:
 
 
 @contextmanager
-def pdf_file(path: Path) -> Iterator[pypdfium2.PdfDocument]:
-    """An open PDF, with its forms. One that proves encrypted or damaged is a GoldleafError."""
+def pdf_file(path: Path, forms: bool = True) -> Iterator[pypdfium2.PdfDocument]:
+    """An open PDF. One that proves encrypted or damaged is a GoldleafError."""
     try:
         with pypdfium2.PdfDocument(path) as pdf:
-            pdf.init_forms()
+            if forms:
+                pdf.init_forms()
             yield pdf
     except pypdfium2.PdfiumError as error:
         if error.err_code in _LOCKED:

@@ -146,16 +146,8 @@ def perturb(
 
 
 def _refuse_input(source: Dataset, out: Path) -> None:
-    if source.root:
-        inputs = [source.root]
-    elif Path(source.source).is_absolute():  # A file of gold, which finds the rest in folders beside it.
-        inputs = [
-            Path(source.source).with_name(name) for name in ("documents", "schemas", "accepted", "variants")
-        ]
-    else:
-        inputs = []
-    target = out.resolve()
-    if any(target.is_relative_to(each) or each.is_relative_to(target) for each in map(Path.resolve, inputs)):
+    target, inputs = out.resolve(), map(Path.resolve, source.places)
+    if any(target.is_relative_to(each) or each.is_relative_to(target) for each in inputs):
         raise GoldleafError(
             f"{out} overlaps the data set {source.source}, which is only read. Write to a folder outside it."
         )

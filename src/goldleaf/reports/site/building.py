@@ -14,7 +14,7 @@ from goldleaf.analysis.gate import Gate
 from goldleaf.analysis.leaderboard import Leaderboard
 from goldleaf.analysis.protocol import Protocol
 from goldleaf.datasets.dataset import Selection
-from goldleaf.datasets.files import RulesLike, StrPath
+from goldleaf.datasets.files import RulesLike, StrPath, files_among
 from goldleaf.datasets.workers import Progress, map_work
 from goldleaf.errors import GoldleafError
 from goldleaf.reports.commands import command_line
@@ -108,8 +108,7 @@ def report(
     listed, names, base = _with_baseline(systems, baseline)
     bench = Bench.open(listed, dataset, rules, selection, names)
     folder = Path(out).expanduser().resolve()
-    given = [Path(each).expanduser() for each in (rules, criteria) if isinstance(each, str | PathLike)]
-    files = [each for each in given if each.is_file()]
+    files = files_among([rules, criteria])
     for target in (folder, *(folder / name for name in FOLDERS)):
         bench.refuse_inputs(target, *files)
     gate = Gate(wanted, bench, base) if wanted else None

@@ -10,8 +10,7 @@ import numpy as np
 import pypdfium2
 
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.names import DOCUMENTS
-from goldleaf.datasets.pages import drawable_pages, render_page
+from goldleaf.datasets.pages import drawable_pages, is_image, render_page
 from goldleaf.errors import GoldleafError
 from goldleaf.reports.site.locating import Locator, Spot
 from goldleaf.reports.site.text_layer import TextLayer
@@ -51,7 +50,7 @@ def find_pages(document: Document, scores: Sequence[Score], most: int) -> Pages:
     except (GoldleafError, OSError) as error:
         return Pages(fault=str(error))
     with ExitStack() as stack:
-        layer = None if file.suffix.lower() in DOCUMENTS[1:] else _text_layer(file, stack)
+        layer = None if is_image(file) else _text_layer(file, stack)
         if not layer:
             return Pages(file, total, _chosen(total, most, (_error_pages(each, {}, {}) for each in scores)))
         locator = Locator(layer)
