@@ -1,7 +1,6 @@
 """A grade as Arrow tables, and as the files that `grade --out` writes."""
 
 import io
-import operator
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -19,7 +18,7 @@ from goldleaf.analysis.cases import Case
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import StrPath, dump_json
-from goldleaf.scoring.arrow import VERDICT_SCHEMA, verdict_table
+from goldleaf.scoring.arrow import VERDICT_SCHEMA, labels, verdict_table
 from goldleaf.scoring.counts import ROW_COUNTS, VERDICTS
 from goldleaf.scoring.result import Score
 
@@ -106,18 +105,10 @@ def storable(value: object) -> object:
 def _table_of(run: Sequence[_Verdicts]) -> pa.Table:
     """The verdicts of some documents, each under its id and suite. Only a lone one may have evidence."""
     table = verdict_table([sheet for each in run for sheet in each.score.sheets], run[0].score.evidence)
-    counts = [each.score.total for each in run]
+    owners = np.arange(len(run)).repeat([each.score.total for each in run])
     for name in ("suite", "id"):
-        table = table.add_column(0, name, _repeated([getattr(each.document, name) for each in run], counts))
+        table = table.add_column(0, name, labels([getattr(each.document, name) for each in run], owners))
     return table
-
-
-def _repeated(labels: Sequence[str], counts: Sequence[int]) -> pa.Array:
-    texts = [label.encode(errors="backslashreplace") for label in labels]
-    offsets = np.zeros(sum(counts) + 1, np.int32)
-    np.cumsum(np.array([len(text) for text in texts], np.int32).repeat(counts), out=offsets[1:])
-    data = b"".join(map(operator.mul, texts, counts))
-    return pa.StringArray.from_buffers(sum(counts), pa.py_buffer(offsets), pa.py_buffer(data))
 
 
 def _summary_text(summary: Mapping[str, Any]) -> Iterator[str]:
@@ -137,11 +128,17 @@ class GradeFiles:
 
     def __init__(self, draft: Path, out: Path) -> None:
         self._draft, self._out = draft, out
-        schema = pa.schema([("id", pa.string()), ("suite", pa.string()), *VERDICT_SCHEMA])
-        # Paths and values seldom repeat, so a dictionary or a range of them would cost time and save none.
         repeating = ["id", "suite", "field", "verdict", "why"]
+        types = {field.name: field.type for field in VERDICT_SCHEMA}
+        types |= dict.fromkeys(repeating, pa.dictionary(pa.int32(), pa.string()))
+        # Without Arrow's own schema in the file, readers see plain strings. Paths and values seldom
+        # repeat, so a dictionary or a range of them would cost time and save none.
         self._writer = pq.ParquetWriter(
-            draft / VERDICT_TABLE, schema, use_dictionary=repeating, write_statistics=["id", "suite"]
+            draft / VERDICT_TABLE,
+            pa.schema([(name, types[name]) for name in ("id", "suite", *VERDICT_SCHEMA.names)]),
+            use_dictionary=repeating,
+            write_statistics=["id", "suite"],
+            store_schema=False,
         )
         self._waiting: list[pa.Table] = []
         self._rows = 0
@@ -167,7 +164,7 @@ class GradeFiles:
 
     def _flush(self) -> None:
         if self._waiting:
-            self._writer.write_table(pa.concat_tables(self._waiting))
+            self._writer.write_table(pa.concat_tables(self._waiting).unify_dictionaries())
         self._waiting, self._rows = [], 0
 
 

@@ -109,9 +109,9 @@ class Score:
 
     def to_arrow(self) -> "pyarrow.Table":
         """A row for each verdict, field by field. `gold` and `pred` are JSON text, as types may be mixed."""
-        from goldleaf.scoring.arrow import verdict_table
+        from goldleaf.scoring.arrow import VERDICT_SCHEMA, verdict_table
 
-        return verdict_table(self.sheets, self.evidence)
+        return verdict_table(self.sheets, self.evidence).cast(VERDICT_SCHEMA)
 
     def _headline(self) -> str:
         counts = [f"{count} {name}" for name in VERDICTS if (count := getattr(self, name))]
