@@ -8,12 +8,11 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from speed.processes import SCRIPTS, Machine, Usage
+from speed.processes import SCRIPTS, Machine, Usage, prepare
 
 RULE_SETS = "standard", "omni"
 # How many times quicker than the reference, and than llama-extract-bench, each input should score.
@@ -25,6 +24,8 @@ AGAINST_PEERS = {
     "nested-200": (100, 10),
     **{f"{shape}-2000": (25, 2) for shape in ("noisy", "shifted", "repetitive", "unrelated")},
 }
+LONG_DOCUMENT = 5000
+"""A data set that has a document of this many values has the target of long tables, and any other a form's."""
 LARGE = ["wide", "register", "noisy", "shifted", "repetitive", "nested", "matrix", "scalars", "unrelated"]
 TENFOLD = [(shape, size) for shape in ("table", "nested") for size in (2500, 25_000)]
 COLUMNS = "Work", "`standard`", "`omni`", "Reference", "llama", "Ratios", "Target", "Met"
@@ -39,7 +40,7 @@ class Benchmark:
 
     def rows(self) -> dict[str, Callable[[], list[object]]]:
         """What to measure for each row of the table, by its name."""
-        rows = {name: partial(self.shape, name, *targets) for name, targets in AGAINST_PEERS.items()}
+        rows = {name: partial(self.shape, name, targets) for name, targets in AGAINST_PEERS.items()}
         for dataset, system in self.options.data:
             rows[f"{Path(dataset).name}: {Path(system).name}"] = partial(self.real, dataset, system)
         rows |= {"deep-30": self.deep, "`goldleaf score`, form-40": self.one_form, "`--help`": self.help}
@@ -47,33 +48,28 @@ class Benchmark:
         rows |= {f"{shape}-{10 * size}": partial(self.tenfold, shape, size) for shape, size in TENFOLD}
         return rows | {"`goldleaf grade`, corpus": self.corpus, "`grade --out`, corpus": self.corpus_out}
 
-    def prepare(self, function: str, *arguments: object) -> None:
-        with ProcessPoolExecutor(1) as pool:
-            pool.submit(_call_inputs, function, *arguments).result()
-
     def ours(self, name: str) -> list[Usage]:
         if name not in self._ours:
-            self.prepare("shape_cases", self.inputs / name, self.options.seed, self.cases)
+            prepare("shape_cases", self.inputs / name, self.options.seed, self.cases)
             self._ours[name] = [self.machine.score(rules, self.cases) for rules in RULE_SETS]
         return self._ours[name]
 
-    def shape(self, name: str, reference_target: int, llama_target: int) -> list[object]:
-        ours = self.ours(name)
+    def shape(self, name: str, targets: tuple[int, int]) -> list[object]:
+        return self.against_peers(self.ours(name), *targets)
+
+    def real(self, dataset: str, system: str) -> list[object]:
+        prepare("dataset_cases", dataset, system, self.cases)
+        ours = [self.machine.score(rules, self.cases) for rules in RULE_SETS]
+        is_long = any(total >= LONG_DOCUMENT for _, total in ours[0].counts or ())
+        return self.against_peers(ours, 100 if is_long else 5, 0)
+
+    def against_peers(self, ours: list[Usage], reference_target: int, llama_target: int) -> list[object]:
         reference, llama = (self.machine.score(peer, self.cases) for peer in ("reference", "llama"))
         ratios = _ratio(reference, _slowest(ours)), _ratio(llama, _slowest(ours))
         target = f"{reference_target}×" + (f", {llama_target}×" if llama_target else "")
-        met = ratios[0] >= reference_target and not ratios[1] < llama_target
+        met = ratios[0] >= reference_target and (not llama_target or ratios[1] >= llama_target)
         shown = f"{ratios[0]:.0f}×, {ratios[1]:.1f}×{_disagreement(ours[1], reference)}"
         return [*ours, reference, llama, shown, target, met]
-
-    def real(self, dataset: str, system: str) -> list[object]:
-        self.prepare("dataset_cases", dataset, system, self.cases)
-        *ours, reference, llama = (
-            self.machine.score(s, self.cases) for s in (*RULE_SETS, "reference", "llama")
-        )
-        ratios = _ratio(reference, _slowest(ours)), _ratio(llama, _slowest(ours))
-        shown = f"{ratios[0]:.0f}×, {ratios[1]:.1f}×{_disagreement(ours[1], reference)}"
-        return [*ours, reference, llama, shown, "", ""]
 
     def deep(self) -> list[object]:
         ours = self.ours("deep-30")
@@ -93,7 +89,7 @@ class Benchmark:
 
     def one_form(self) -> list[object]:
         folder = self.inputs / "form-40"
-        self.prepare("shape_cases", folder, self.options.seed, self.cases)
+        prepare("shape_cases", folder, self.options.seed, self.cases)
         words = ["score", *(f"--{part}={folder / part}.json" for part in ("pred", "gold", "schema"))]
         ours = [self.machine.command(SCRIPTS / "goldleaf", *words, "--rules", rules) for rules in RULE_SETS]
         reference = self.machine.command(self.machine.programs("reference") / "oeb", *words)
@@ -108,13 +104,13 @@ class Benchmark:
 
     def grade(self, *more: object) -> list[Usage]:
         corpus = self.inputs / "corpus"
-        self.prepare("make_corpus", corpus, self.options.seed)
+        prepare("make_corpus", corpus, self.options.seed)
         words = SCRIPTS / "goldleaf", "grade", corpus / "predictions", "--dataset", corpus / "dataset", *more
         return [self.machine.command(*words, "--rules", rules) for rules in RULE_SETS]
 
     def corpus(self) -> list[object]:
         ours, corpus = self.grade(), self.inputs / "corpus"
-        self.prepare("dataset_cases", corpus / "dataset", corpus / "predictions", self.cases)
+        prepare("dataset_cases", corpus / "dataset", corpus / "predictions", self.cases)
         reference, slowest = self.machine.score("reference", self.cases), _slowest(ours)
         ratio, cores = _ratio(reference, slowest), slowest.seconds / slowest.wall
         shown = f"{ratio:.0f}×, on {cores:.1f} cores"
@@ -126,12 +122,6 @@ class Benchmark:
         ours = self.grade("--out", self.scratch / "graded")
         ratio = max(map(_ratio, ours, self.grade()))
         return [*ours, "", "", f"{ratio:.2f}× plain", "2×", ratio <= 2]
-
-
-def _call_inputs(function: str, *arguments: object) -> None:
-    from speed import inputs
-
-    getattr(inputs, function)(*arguments)
 
 
 def _slowest(usages: list[Usage]) -> Usage:
@@ -151,9 +141,6 @@ def _disagreement(omni: Usage, reference: Usage) -> str:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, Usage):
-        time = f"{value.seconds:.2f} s" if value.seconds >= 1 else f"{value.seconds * 1000:.3g} ms"
-        return value.failure or f"{time}, {value.megabytes:,.0f} MB"
     return ("yes" if value else "**no**") if isinstance(value, bool) else str(value)
 
 

@@ -74,9 +74,8 @@ class Machine:
 
     def _run(self, words: list[Any]) -> tuple[Usage, bytes]:
         def cap() -> None:
-            signal.alarm(
-                self.seconds
-            )  # RLIMIT_CPU would make the CPU clock tick only every few milliseconds.
+            # RLIMIT_CPU would make the CPU clock tick only every few milliseconds.
+            signal.alarm(self.seconds)
             resource.setrlimit(resource.RLIMIT_AS, (int(self.gigabytes * 1e9),) * 2)
 
         with TemporaryFile() as out, TemporaryFile() as err:
