@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from goldleaf.wording import storable
+
 
 def html_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """A table for `_repr_html_`. A float is a ratio, shown in percent; a pair of them is an interval."""
@@ -20,4 +22,4 @@ def _shown(cell: object) -> str:
         return " – ".join(map(_shown, cell))
     if isinstance(cell, float):
         return f"{cell:.1%}"
-    return "–" if cell is None else str(cell).encode(errors="backslashreplace").decode()
+    return "–" if cell is None else storable(str(cell))

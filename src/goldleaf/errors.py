@@ -1,8 +1,10 @@
 """The errors that a user can act on. Each message names the thing, the cause and the fix."""
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from types import ModuleType
+
+from goldleaf.wording import some
 
 
 class GoldleafError(ValueError):
@@ -30,3 +32,17 @@ def suggest(name: str, known: Iterable[str]) -> str:
 
     near = difflib.get_close_matches(name, list(known), n=3)
     return f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
+
+
+def suggest_or_list(name: str, known: Collection[str]) -> str:
+    """A sentence that offers the nearest known names, or else the first few."""
+    return suggest(name, known).strip() or f"It has {some(sorted(known), 8) or 'none'}."
+
+
+def refuse_all(what: str, faults: Iterable[str]) -> None:
+    """If there are faults, raise one error that lists each once."""
+    lines = list(dict.fromkeys(faults))
+    if len(lines) == 1:
+        raise GoldleafError(lines[0])
+    if lines:
+        raise GoldleafError("\n  ".join([f"{what} has {len(lines):,} faults:", *lines]))

@@ -3,8 +3,8 @@ import unicodedata
 
 import pytest
 
-from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.load import load_dataset
+from goldleaf.datasets.selection import Selection
 from goldleaf.errors import GoldleafError
 from tests.datasets.builders import GOLD, SCHEMA, pdf, plain, write
 

@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 
 import goldleaf
-from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.pages import render_page
+from goldleaf.datasets.selection import Selection
 from goldleaf.errors import GoldleafError
 from tests.datasets.builders import SCHEMA, write
 from tests.datasets.pdfs import make_dataset, make_pdf, read_tree

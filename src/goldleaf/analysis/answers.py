@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from goldleaf.analysis.cases import Case
+from goldleaf.analysis.losses import NO_VERDICTS
 from goldleaf.analysis.readings import read_keys
-from goldleaf.scoring.counts import MATCHED, UNFOUND, VERDICTS
+from goldleaf.scoring.counts import MATCHED, UNFOUND
 from goldleaf.scoring.paths import format_path, parse_path
 from goldleaf.scoring.places import GoldPlace, Place
 from goldleaf.scoring.result import Score
@@ -40,7 +41,7 @@ class Tally(NamedTuple):
     asked: bool | None
     """Whether gold or the schema has the field. None if only other documents can tell."""
     failed: bool
-    counts: tuple[int, ...] = (0,) * len(VERDICTS)
+    counts: tuple[int, ...] = NO_VERDICTS
     points: float = 0.0
     """What the field costs this document, out of 100."""
     invented: int = 0
@@ -81,19 +82,24 @@ class Answers:
         in_gold = column.gold_rows >= 0
         placed = (in_gold | (question.field == column.table)).tolist()
         pairs: Counter[Pair] = Counter()
-        for (due, given, same), count in Counter(
-            compress(zip(gold, pred, right, strict=True), placed)
-        ).items():
-            pairs[(due, due, True) if same or due is given is None else (due, given, False)] += count
+        answers = Counter(compress(zip(gold, pred, right, strict=True), placed))
+        for (due, given, same), count in answers.items():
+            agree = same or (due is None and given is None)
+            pairs[due, due if agree else given, agree] += count
         if asked is not False and (blank := places - int(np.count_nonzero(in_gold))):
             pairs[BLANK] += blank
         errors = len(column) - column.counts[MATCHED]
+        confidences, confirmed = _confidences(self._score, column, pred, right)
         return Tally(
-            *(dict(pairs), asked, self.failed, column.counts),
-            0.0 if self.failed else 100 * errors / self._score.total,
-            sum(label is not None and not at for label, at in zip(pred, placed, strict=True)),
-            labelled,
-            *_confidences(self._score, column, pred, right),
+            pairs=dict(pairs),
+            asked=asked,
+            failed=self.failed,
+            counts=column.counts,
+            points=0.0 if self.failed else 100 * errors / self._score.total,
+            invented=sum(label is not None and not at for label, at in zip(pred, placed, strict=True)),
+            refusal_labels=labelled,
+            confidences=confidences,
+            confirmed=confirmed,
         )
 
     def _declares(self, field: str) -> bool | None:

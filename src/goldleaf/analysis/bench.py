@@ -12,17 +12,19 @@ from typing import Any, TypeVar
 from goldleaf.analysis.cases import Case, Examined, Examiner, fields_of, merge_inspected
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.summary import DocumentGrade
-from goldleaf.datasets.dataset import Dataset, Selection
+from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import RulesLike, StrPath, files_among, load_rules
 from goldleaf.datasets.load import load_dataset
-from goldleaf.datasets.names import refuse_all, some, visible
+from goldleaf.datasets.names import folded, visible
+from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.sources import File
 from goldleaf.datasets.workers import Progress, map_work
-from goldleaf.errors import GoldleafError
+from goldleaf.errors import GoldleafError, refuse_all
 from goldleaf.runs.folder import RunFolder
 from goldleaf.runs.systems import System, open_system, unfinished_warnings
 from goldleaf.scoring.rules import Rules
+from goldleaf.wording import some
 
 Inspected = TypeVar("Inspected")
 Systems = StrPath | Grade | Iterable[Any] | Mapping[str, Any]
@@ -146,6 +148,11 @@ class Bench:
                 raise GoldleafError(
                     f"{out} would be written into {source}, which is an input. Choose a place outside it."
                 )
+
+    def tried_copies(self, system: int) -> bool:
+        """Whether the system at this index has a prediction for any distorted copy."""
+        copies = {folded(each.id) for each in self.dataset.variants}
+        return bool(copies) and not copies.isdisjoint(map(folded, self.systems[system].predictions.ids()))
 
     def _check_patterns(self, fields: set[str]) -> None:
         """A pattern need not fit the selected documents, so long as it fits some others."""

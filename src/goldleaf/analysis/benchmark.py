@@ -13,7 +13,7 @@ from goldleaf.runs.scheduler import Tally
 from goldleaf.runs.settings import BACKOFF, RETRIES, TIMEOUT, Settings
 
 if TYPE_CHECKING:
-    from goldleaf.analysis.grading import Grade
+    from goldleaf.analysis.result import Grade
 
 
 def run(

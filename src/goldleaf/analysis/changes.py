@@ -5,15 +5,15 @@ the gold row that it was added to, or failing that by what it says. Old errors a
 new errors are broken or still wrong.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain, islice, repeat, zip_longest
-from typing import Any, NamedTuple, TypeVar
+from itertools import islice, repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from goldleaf.analysis.readings import read_keys
-from goldleaf.analysis.rows import alignments, enclosing
+from goldleaf.analysis.rows import alignments, enclosing, in_turn
 from goldleaf.scoring.arrays import NOTHING, Ints, pair_equal, scramble
 from goldleaf.scoring.counts import MATCHED, UNFOUND
 from goldleaf.scoring.result import Score
@@ -21,7 +21,6 @@ from goldleaf.scoring.verdicts import Column, Verdict
 
 FIXED, BROKEN, STILL_WRONG = CHANGES = ("fixed", "broken", "still_wrong")
 
-Item = TypeVar("Item")
 Labels = Sequence[Iterable[Hashable]]
 
 
@@ -94,14 +93,10 @@ def sample_changes(fields: Sequence[FieldChanges], most: int | None) -> dict[str
     counts = [each.counts for each in fields]
     sizes = [[0] * len(CHANGES) for _ in fields]
     for kind, held in enumerate(zip(*counts, strict=True)):
-        for at in islice(_in_turn(repeat(at, count) for at, count in enumerate(held) if count), most):
+        for at in islice(in_turn(repeat(at, count) for at, count in enumerate(held) if count), most):
             sizes[at][kind] += 1
     records = [each.records(size) for each, size in zip(fields, sizes, strict=True) if any(size)]
-    return {name: list(_in_turn(each[kind] for each in records)) for kind, name in enumerate(CHANGES)}
-
-
-def _in_turn(groups: Iterable[Iterable[Item]]) -> Iterator[Item]:
-    return (each for each in chain.from_iterable(zip_longest(*groups)) if each is not None)
+    return {name: list(in_turn(each[kind] for each in records)) for kind, name in enumerate(CHANGES)}
 
 
 class _Side:
@@ -190,7 +185,8 @@ class _Rows(NamedTuple):
         broken: Ints = shared[:, was_right & ~is_right]
         if not set(old.gold_keys[fixed[0]].tolist()).isdisjoint(old.gold_keys[broken[0]].tolist()):
             fixed, broken = settle(fixed, broken, self._by_gold_row, self._by_row_that_matched)
-        gone, come = (_alone(np.delete(np.arange(len(c)), shared[n]), n) for n, c in enumerate((old, new)))
+        gone = _alone(np.delete(np.arange(len(old)), shared[0]), 0)
+        come = _alone(np.delete(np.arange(len(new)), shared[1]), 1)
         gone, come = settle(gone, come, self._by_row_that_invented, self._by_gold_row, self._by_value)
         return [np.hstack([fixed, gone]), np.hstack([broken, come]), np.hstack(wrong)]
 

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from goldleaf.analysis.answers import Label, Pair, Question
 from goldleaf.analysis.proportions import count_interval, share
-from goldleaf.analysis.readings import Key, read_keys
+from goldleaf.analysis.readings import read_keys
 from goldleaf.analysis.statistics import CONFIDENCE, Interval
 from goldleaf.scoring.paths import parse_path
 from goldleaf.scoring.rules import Rules
+from goldleaf.scoring.values.interning import Key
 
 NO_ANSWER = "(no answer)"
 OTHER = "(other)"

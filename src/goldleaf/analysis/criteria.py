@@ -15,8 +15,8 @@ from goldleaf.analysis.losses import as_field
 from goldleaf.analysis.metrics import METRICS, Level, Metric
 from goldleaf.analysis.proportions import check_level
 from goldleaf.datasets.files import StrPath, read_toml
-from goldleaf.datasets.names import normal, refuse_all
-from goldleaf.errors import GoldleafError, suggest
+from goldleaf.datasets.names import normal
+from goldleaf.errors import GoldleafError, refuse_all, suggest
 from goldleaf.scoring.values.interning import spelt_boolean
 
 EACH = "*"

@@ -13,9 +13,9 @@ from goldleaf.analysis.losses import FAILED, document_losses, is_under, unknown_
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import SIGNIFICANCE, Paired, paired
 from goldleaf.analysis.summary import DocumentGrade
-from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import RulesLike
+from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.workers import Progress
 from goldleaf.display import html_table
 from goldleaf.scoring.counts import MATCHED
@@ -194,7 +194,8 @@ def compare_attempts(case: Case, most: int | None = _LEAST_A_DOCUMENT, field: st
         [score] = scores or [case.unanswered]
         columns = [each for each in score.columns if not field or is_under(field, each.field)]
         right = sum(column.counts[MATCHED] for column in columns)
-        tally = Tally(right * (old is None), right * (new is None), sum(map(len, columns)) - right)
+        fixed, broken = right if old is None else 0, right if new is None else 0
+        tally = Tally(fixed, broken, sum(map(len, columns)) - right)
         share = right / max(score.total, 1) if field else score.accuracy
         gain = 100 * share * ((old is None) - (new is None))
         found = Compared({FAILED: tally}, {FAILED: gain}, {}, ())
@@ -220,7 +221,7 @@ class DiffCollector:
         self._values: dict[str, list[tuple[int, float, str, Change]]] = {kind: [] for kind in CHANGES}
         self._most = max_values
 
-    def collect(self, document: Document, compared: Compared) -> None:
+    def add(self, document: Document, compared: Compared) -> None:
         self._documents[document.id] = Tally.total(compared.tallies.values())
         self.known.update(compared.known)
         for field, tally in compared.tallies.items():
@@ -262,7 +263,7 @@ def diff_on(bench: Bench, field: str | None = None, max_values: int | None = MAX
     """Compare a bench's two systems. `work` goes to `Bench.grade`."""
     most = max_values and min(max_values, max(_LEAST_A_DOCUMENT, max_values // len(bench.dataset)))
     collector = DiffCollector(max_values)
-    old, new = bench.grade(partial(compare_attempts, most=most, field=field), collector.collect, **work)
+    old, new = bench.grade(partial(compare_attempts, most=most, field=field), collector.add, **work)
     if field and not any(is_under(field, each) for each in collector.known):
         raise unknown_field(field, collector.known, bench.dataset.name)
     return collector.diff(old, new, field)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice, zip_longest
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -13,13 +13,14 @@ from goldleaf.analysis.cases import Case, collector_paused, fields_of
 from goldleaf.analysis.diagnoses.finding import Diagnosis
 from goldleaf.analysis.diagnoses.search import diagnose
 from goldleaf.analysis.losses import Loss, document_losses, is_under, unknown_field
-from goldleaf.analysis.rows import Alignment, Row, alignments
+from goldleaf.analysis.rows import Alignment, Row, alignments, in_turn
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.datasets.files import RulesLike
 from goldleaf.display import html_table
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.verdicts import Verdict
+from goldleaf.wording import storable
 
 if TYPE_CHECKING:
     import pyarrow
@@ -54,13 +55,6 @@ class Explanation:
     score: Score | None
     field: str | None = None
     """If set, everything but `result` is narrowed to the fields under it."""
-
-    @classmethod
-    def of(cls, case: Case, system: str, index: int = 0, field: str | None = None) -> "Explanation":
-        """Explain one of a case's attempts."""
-        attempt = case.attempts[index]
-        result = DocumentGrade.of(case.document, None, case.outcome(attempt))
-        return cls(system, case.rules.signature, result, attempt.score, field)
 
     @property
     def accuracy(self) -> float:
@@ -100,14 +94,15 @@ class Explanation:
         flawed = alignment.flawed(self._chosen)
         masks = alignment.paired, alignment.unfound, alignment.invented
         kinds = [np.flatnonzero(flawed & mask).tolist() for mask in masks]
-        in_turn = (number for number in chain.from_iterable(zip_longest(*kinds)) if number is not None)
         wrong, unfound, invented = map(len, kinds)
         return FlawedRows(
-            alignment.table,
-            [column.field for column in alignment.columns],
-            int(alignment.paired.sum()) - wrong,
-            *(wrong, unfound, invented),
-            alignment.rows(sorted(islice(in_turn, max_rows))),
+            table=alignment.table,
+            fields=[column.field for column in alignment.columns],
+            right=int(alignment.paired.sum()) - wrong,
+            wrong=wrong,
+            unfound=unfound,
+            invented=invented,
+            rows=alignment.rows(sorted(islice(in_turn(kinds), max_rows))),
         )
 
     @cached_property
@@ -136,7 +131,6 @@ class Explanation:
         """The errors, as rows of the verdict table."""
         import pyarrow.compute as pc
 
-        from goldleaf.analysis.tables import storable
         from goldleaf.scoring.scorer import score
 
         verdicts = (self.score or score({}, {})).to_arrow()
@@ -190,13 +184,13 @@ def explain(
     with collector_paused():
         case = Case(chosen, chosen.load(), bench.rules, [])
         try:
-            case.attempts.append(case.attempt(bench.systems[0].predictions.handle(chosen.id).load()))
-            explanation = Explanation.of(case, bench.names[0], field=field)
+            attempt = case.attempt(bench.systems[0].predictions.handle(chosen.id).load())
+            result = DocumentGrade.of(chosen, None, case.outcome(attempt))
         except GoldleafError as error:
             raise GoldleafError(f"{chosen.gold_source}: {error}") from None
     if field is not None:
-        columns = explanation.score.columns if explanation.score else []
+        columns = attempt.score.columns if attempt.score else []
         known = {*fields_of(case.loaded), *(column.field for column in columns)}
         if not any(is_under(field, each) for each in known):
             raise unknown_field(field, known, chosen.id)
-    return explanation
+    return Explanation(bench.names[0], bench.rules.signature, result, attempt.score, field)

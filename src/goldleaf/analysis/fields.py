@@ -19,9 +19,9 @@ from goldleaf.analysis.proportions import check_level
 from goldleaf.analysis.ranking import DocumentLosses, Ranking, RankingCollector, inspect_losses
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import CONFIDENCE
-from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import RulesLike
+from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.workers import Progress
 from goldleaf.display import html_table
 from goldleaf.errors import GoldleafError

@@ -17,14 +17,11 @@ from goldleaf.analysis.protocol import Check, Protocol
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import CONFIDENCE
 from goldleaf.analysis.summary import Summary
-from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import RulesLike
-from goldleaf.datasets.names import refuse_all, suggest
+from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.workers import Progress
-from goldleaf.errors import GoldleafError
-
-__all__ = ["Check", "Gate", "Protocol", "gate"]
+from goldleaf.errors import GoldleafError, refuse_all, suggest_or_list
 
 
 def gate(
@@ -61,7 +58,7 @@ class Gate:
     def __init__(self, criteria: Criteria, bench: Bench, baseline: int | None = None) -> None:
         self._criteria, self._bench, self._baseline = criteria, bench, baseline
         dataset = bench.dataset
-        self._owner = f"{dataset.name} {dataset.selection.describe()}".strip()
+        self._owner = dataset.title
         self._known = {
             "suite": sorted({document.suite for document in dataset}),
             "tag": sorted({tag for document in dataset for tag in document.tags}),
@@ -116,7 +113,9 @@ class Gate:
             if name is not None and not known:
                 raise GoldleafError(f"{self._owner} has no {slicing}s. Drop {slicing}, or check --dataset.")
             if name not in (None, EACH, *known):
-                raise GoldleafError(f"{self._owner} has no {slicing} '{name}'. {suggest(str(name), known)}")
+                raise GoldleafError(
+                    f"{self._owner} has no {slicing} '{name}'. {suggest_or_list(str(name), known)}"
+                )
         if criterion.needs_baseline and self._baseline is None:
             other = ', or add against = "originals"' if "variant" in criterion.scope else ""
             raise GoldleafError(f"max_drop needs a system to compare with. Name one with --baseline{other}.")
@@ -160,7 +159,7 @@ class Gate:
                 classes.naming.no_answer
             ]
         if (label := classes.naming.find(wanted)) is None:
-            hint = suggest(wanted, classes.naming.names)
+            hint = suggest_or_list(wanted, classes.naming.names)
             raise GoldleafError(f"{sample.profile.field} has no class '{wanted}'. {hint}")
         return [label]
 

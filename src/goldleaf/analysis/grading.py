@@ -5,11 +5,9 @@ from typing import Any
 
 from goldleaf.analysis.bench import Bench
 from goldleaf.analysis.result import Grade
-from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.files import RulesLike, StrPath
+from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.workers import Progress
-
-__all__ = ["Grade", "grade"]
 
 
 def grade(

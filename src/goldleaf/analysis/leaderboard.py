@@ -12,8 +12,8 @@ from goldleaf.analysis.bench import Bench, Systems, all_warnings, list_systems
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import SIGNIFICANCE, Paired, holm, paired_all
 from goldleaf.analysis.summary import DocumentGrade, Summary, figures_by
-from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.files import RulesLike
+from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.workers import Progress
 from goldleaf.display import html_table
 from goldleaf.errors import GoldleafError

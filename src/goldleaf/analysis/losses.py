@@ -3,15 +3,18 @@
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
-from goldleaf.datasets.names import some
 from goldleaf.errors import GoldleafError, suggest
 from goldleaf.scoring.counts import MATCHED, VERDICTS
 from goldleaf.scoring.paths import field_matches, field_of, parse_path
 from goldleaf.scoring.result import Score
+from goldleaf.wording import some
 
 FAILED = "(failed)"
 EMPTY = "(nothing to score)"
 """Under `omni`, a document with no value on either side scores 0."""
+
+
+NO_VERDICTS = (0,) * len(VERDICTS)
 
 
 class Loss(NamedTuple):
@@ -32,20 +35,24 @@ class Loss(NamedTuple):
         return {"field": self.field, "points": self.points, "errors": self.errors, "total": total, **verdicts}
 
 
-def losses_of(score: Score) -> list[Loss]:
-    """A loss for every field with a verdict, dearest first. Each error costs one share of the total."""
-    share = 100 / max(score.total, 1)
-    return ranked(
-        Loss(column.field, share * (len(column) - column.counts[MATCHED]), column.counts)
-        for column in score.columns
-    )
+def forfeit(score: Score | None) -> str | None:
+    """What to charge all of a document's 100 points to, if no field is to blame."""
+    if score is None:
+        return FAILED
+    return None if score.total or score.accuracy else EMPTY
 
 
 def document_losses(score: Score | None) -> list[Loss]:
     """The losses that sum to 100 less a document's accuracy. None stands for a failed prediction."""
-    if score is None or not (score.total or score.accuracy):
-        return [Loss(FAILED if score is None else EMPTY, 100.0, (0,) * len(VERDICTS))]
-    return [loss for loss in losses_of(score) if loss.errors]
+    if cause := forfeit(score):
+        return [Loss(cause, 100.0, NO_VERDICTS)]
+    assert score
+    share = 100 / max(score.total, 1)
+    return ranked(
+        Loss(column.field, share * errors, column.counts)
+        for column in score.columns
+        if (errors := len(column) - column.counts[MATCHED])
+    )
 
 
 def ranked(losses: Iterable[Loss]) -> list[Loss]:

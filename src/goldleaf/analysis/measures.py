@@ -102,7 +102,8 @@ def _of_summary(summary: Summary, name: str, level: float) -> Measure:
 def _of_field(profile: Profile, criterion: Criterion, level: float) -> Measure:
     name = criterion.metric.name
     if criterion.metric.has_interval:
-        sample = sum(below - above * (name == "f1") // 2 for above, below in profile.terms(name))
+        # F1 counts each right answer twice.
+        sample = sum(below - above // 2 if name == "f1" else below for above, below in profile.terms(name))
         return Measure(profile.ratio(name), profile.interval(name, level), sample)
     if name in CALIBRATION:
         if (calibration := profile.calibration) is None:

@@ -11,14 +11,14 @@ from goldleaf.analysis.answers import Question, Tally
 from goldleaf.analysis.calibration import PRECISION, Calibration
 from goldleaf.analysis.cases import collector_paused, fields_of
 from goldleaf.analysis.classes import Classes, Naming
-from goldleaf.analysis.losses import Loss, as_field, unknown_field
+from goldleaf.analysis.losses import NO_VERDICTS, Loss, as_field, unknown_field
 from goldleaf.analysis.proportions import count_interval, share
 from goldleaf.analysis.refusals import REFUSAL_COUNTS, REFUSAL_RATIOS, Refusals
 from goldleaf.analysis.statistics import CONFIDENCE, Interval, ratio_intervals
 from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import Document
 from goldleaf.errors import GoldleafError
-from goldleaf.scoring.counts import MATCHED, VERDICTS
+from goldleaf.scoring.counts import MATCHED
 from goldleaf.scoring.paths import parse_path
 from goldleaf.scoring.rules import Rules
 
@@ -37,14 +37,14 @@ def question_of(field: str, refusals: str | Iterable[str] | None, rules: Rules) 
     return question
 
 
-def no_such_field(field: str, dataset: Dataset, others: Iterable[str] = ()) -> GoldleafError:
+def no_such_field(field: str, dataset: Dataset) -> GoldleafError:
     """The error for a field that no document has. To suggest another, it reads all gold again."""
-    known = set(others)
+    known: set[str] = set()
     with collector_paused():
         for document in dataset:
             with suppress(GoldleafError):
                 known.update(fields_of(document.load()))
-    return unknown_field(field, known, " ".join(filter(None, [dataset.name, dataset.selection.describe()])))
+    return unknown_field(field, known, dataset.title)
 
 
 def relevant(tallies: Sequence[Tallied]) -> list[Tallied]:
@@ -93,7 +93,7 @@ class Profile:
     @cached_property
     def loss(self) -> Loss:
         """Its points of the headline, and its verdicts, among which a failed document's gold is unfound."""
-        counts = zip((0,) * len(VERDICTS), *(tally.counts for _, tally in self.tallies), strict=True)
+        counts = zip(NO_VERDICTS, *(tally.counts for _, tally in self.tallies), strict=True)
         points = math.fsum(tally.points for _, tally in self.tallies) / max(self._graded, 1)
         return Loss(self.field, points, tuple(map(sum, counts)))
 

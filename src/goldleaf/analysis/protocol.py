@@ -206,8 +206,7 @@ class Protocol:
             "System": _system_text(grade),
             "Options": dump_json(system.options) if system.options else "",
             "Baseline": _system_text(self.baseline) if self.baseline else "",
-            "Data set": " ".join([grade.dataset.name, grade.dataset.selection.describe()]).strip()
-            + f", fingerprint {grade.fingerprint}",
+            "Data set": f"{grade.dataset.title}, fingerprint {grade.fingerprint}",
             "Documents": f"{grade.documents:,}, of which {grade.failed:,} failed"
             + (f" ({suites})" if len(grade.suites) > 1 else ""),
             "Variants": ", ".join(f"{kind}: {each.documents:,}" for kind, each in grade.variants.items()),

@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 from goldleaf.analysis.cases import Case
 from goldleaf.analysis.diagnoses.finding import Diagnosis
 from goldleaf.analysis.diagnoses.search import diagnose
-from goldleaf.analysis.losses import EMPTY, FAILED, Loss, ranked
+from goldleaf.analysis.losses import NO_VERDICTS, Loss, forfeit, ranked
 from goldleaf.datasets.document import Document
 from goldleaf.scoring.counts import MATCHED, VERDICTS
 from goldleaf.scoring.verdicts import Column
 
 MOST_EXAMPLES = 3
 _LONGEST_VALUE = 500
-_NO_VERDICTS = (0,) * len(VERDICTS)
 
 
 class Example(NamedTuple):
@@ -62,8 +61,8 @@ class DocumentLosses(NamedTuple):
 def inspect_losses(case: Case, index: int = 0, only: str | None = None) -> DocumentLosses:
     """The worker's half, for one of a case's attempts. `only` narrows it to one field."""
     score = case.attempts[index].score
-    if score is None or not (score.total or score.accuracy):
-        return DocumentLosses(0.0, {}, {}, forfeit=None if only else EMPTY if score else FAILED)
+    if score is None or forfeit(score):
+        return DocumentLosses(0.0, {}, {}, forfeit=None if only else forfeit(score))
     columns = [column for column in score.columns if only in (None, column.field)]
     examples = {
         column.field: _example(case.document.id, column)
@@ -115,7 +114,7 @@ class Ranking:
 class _Account:
     """The running sums of one field."""
 
-    counts: tuple[int, ...] = _NO_VERDICTS
+    counts: tuple[int, ...] = NO_VERDICTS
     points: float = 0.0
     documents: int = 0
     examples: list[tuple[float, Example]] = field(default_factory=list)

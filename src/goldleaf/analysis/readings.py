@@ -9,8 +9,6 @@ from goldleaf.scoring.values.date_order import document_order
 from goldleaf.scoring.values.interning import Key, Values, read_values
 from goldleaf.scoring.values.readers import make_reader
 
-__all__ = ["Key", "is_telling", "read_keys"]
-
 
 def read_keys(
     gold: Sequence[Any], pred: Sequence[Any], base: Base = "standard", rule: FieldRule = NO_RULE

@@ -50,8 +50,9 @@ class Grade(Summary):
         """A summary for each kind of distorted copy."""
         return Summary(self.per_variant).slices(lambda document: [document.variant or ""])
 
-    def overview(self) -> dict[str, Any]:
-        """`to_dict()` without the documents."""
+    def to_dict(self) -> dict[str, Any]:
+        """What `goldleaf grade --json` prints."""
+        signed = {"signature": self.rules.signature}
         return {
             "name": self.name,
             "dataset": self.dataset.name,
@@ -60,13 +61,6 @@ class Grade(Summary):
             **figures_by(suites=self.suites, tags=self.tags, variants=self.variants),
             "strays": self.strays,
             "warnings": self.warnings,
-        }
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `goldleaf grade --json` prints."""
-        signed = {"signature": self.rules.signature}
-        return {
-            **self.overview(),
             "per_document": [result.to_dict() | signed for result in self.per_document],
             "per_variant": [result.to_dict() | signed for result in self.per_variant],
         }

@@ -13,14 +13,14 @@ from goldleaf.analysis.losses import EMPTY, FAILED, document_losses
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import SIGNIFICANCE, TIE, Interval, Paired, holm, paired
 from goldleaf.analysis.summary import Summary
-from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import RulesLike
 from goldleaf.datasets.kinds import CONTROL
-from goldleaf.datasets.names import folded, some
+from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.workers import Progress
 from goldleaf.display import html_table
 from goldleaf.errors import GoldleafError
+from goldleaf.wording import some
 
 if TYPE_CHECKING:
     import pyarrow
@@ -133,8 +133,8 @@ class Robustness:
     variants: list[Variant]
 
     @classmethod
-    def of(cls, grade: Grade, fields: "FieldTally | None" = None) -> "Robustness":
-        """Rank the kinds in a grade made with `variants=True`. Without a tally, it names no fields."""
+    def of(cls, grade: Grade, fields: "DropCollector | None" = None) -> "Robustness":
+        """Rank the kinds in a grade made with `variants=True`. Without `fields`, it names no fields."""
         scores = {
             kind: {each.original_id: each.accuracy for each in summary.per_document}
             for kind, summary in grade.variants.items()
@@ -209,14 +209,14 @@ class Robustness:
 
 
 def field_losses(case: Case) -> list[FieldLosses]:
-    """The worker's half: each attempt's losses by field. Give them to a `FieldTally` for each system."""
+    """The worker's half: each attempt's losses by field. Give them to a `DropCollector` for each system."""
     return [
         {loss.field: (loss.points, loss.errors) for loss in document_losses(attempt.score)}
         for attempt in case.attempts
     ]
 
 
-class FieldTally:
+class DropCollector:
     """The collecting half, for one system. Originals and copies may come in any order."""
 
     def __init__(self) -> None:
@@ -268,11 +268,11 @@ def _drops(baseline: Mapping[str, float], kinds: Mapping[str, Mapping[str, float
 def robustness_on(bench: Bench, **work: Any) -> Robustness:
     """Rank the kinds for a bench's one system. `work` goes to `Bench.grade`."""
     _require_copies(bench)
-    tally = FieldTally()
+    collector = DropCollector()
     [grade] = bench.grade(
-        field_losses, lambda document, losses: tally.add(document, losses[0]), variants=True, **work
+        field_losses, lambda document, losses: collector.add(document, losses[0]), variants=True, **work
     )
-    return Robustness.of(grade, tally)
+    return Robustness.of(grade, collector)
 
 
 def _require_copies(bench: Bench) -> None:
@@ -283,7 +283,7 @@ def _require_copies(bench: Bench) -> None:
             f"{data.name} has no distorted copies{chosen} under variants/. Make some with `goldleaf perturb "
             "--dataset DATASET --out COPIES`, and run the system on COPIES."
         )
-    if set(map(folded, bench.systems[0].predictions.ids())).isdisjoint(folded(each.id) for each in copies):
+    if not bench.tried_copies(0):
         raise GoldleafError(
             f"{bench.names[0]} has answered none of the distorted copies in {data.name}. Run it on that data "
             f"set, or add predictions with ids such as '{copies[0].id}'."

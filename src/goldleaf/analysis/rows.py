@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from itertools import chain, zip_longest
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from goldleaf.scoring.arrays import Ints, Mask
+from goldleaf.scoring.arrays import Ints, Mask, scramble
 from goldleaf.scoring.counts import MATCHED
 from goldleaf.scoring.paths import format_path, parse_path
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.verdicts import Column, Verdict
 
+Item = TypeVar("Item")
 Kind = Literal["paired", "unfound", "invented"]
 
 
@@ -96,9 +98,7 @@ class Alignment:
         hashes = np.zeros(self.size, np.uint64)
         for place, (column, numbers) in enumerate(zip(self.columns, self.numbers, strict=True)):
             keys = column.gold_keys if side == "gold" else column.pred_keys
-            mixed = (keys.astype(np.uint64) + np.uint64(place << 32)) * np.uint64(0x9E3779B97F4A7C15)
-            mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
-            hashes[numbers] += (mixed ^ (mixed >> np.uint64(29))) * (keys > 0)
+            hashes[numbers] += scramble(keys.astype(np.uint64) + np.uint64(place << 32)) * (keys > 0)
         return hashes
 
     def rows(self, numbers: Ints | Sequence[int]) -> list[Row]:
@@ -133,3 +133,8 @@ def alignments(score: Score) -> list[Alignment]:
     for column in score.columns:
         tables[column.table].append(column)
     return [Alignment(columns) for columns in tables.values()]
+
+
+def in_turn(groups: Iterable[Iterable[Item]]) -> Iterator[Item]:
+    """The first of each group, then the second of each, and so on, so that any first few show every group."""
+    return (each for each in chain.from_iterable(zip_longest(*groups)) if each is not None)

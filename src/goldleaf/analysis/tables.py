@@ -21,6 +21,7 @@ from goldleaf.datasets.files import StrPath, dump_json
 from goldleaf.scoring.arrow import VERDICT_SCHEMA, labels, verdict_table
 from goldleaf.scoring.counts import ROW_COUNTS, VERDICTS
 from goldleaf.scoring.result import Score
+from goldleaf.wording import storable
 
 if TYPE_CHECKING:
     from goldleaf.analysis.result import Grade
@@ -44,7 +45,7 @@ _SCORES_TYPES = {
 
 def rows_table(rows: Iterable[Mapping[str, object]]) -> pa.Table:
     """A table of a few rows, which may hold users' text."""
-    return pa.Table.from_pylist([{name: storable(value) for name, value in row.items()} for row in rows])
+    return pa.Table.from_pylist([{name: _cell(value) for name, value in row.items()} for row in rows])
 
 
 # The functions below go by way of bytes. Given a Python value, pyarrow imports pandas wherever that is
@@ -60,7 +61,7 @@ def scores_table(results: Sequence[DocumentGrade], signature: str) -> pa.Table:
 
 def _scores(results: Sequence[DocumentGrade]) -> pa.Table:
     rows = (result.to_dict() for result in results)
-    lines = [orjson.dumps({name: storable(row[name]) for name in _SCORES_TYPES}) for row in rows]
+    lines = [orjson.dumps({name: _cell(row[name]) for name in _SCORES_TYPES}) for row in rows]
     return pyarrow.json.read_json(
         io.BytesIO(b"\n".join(lines)),
         pyarrow.json.ReadOptions(use_threads=False, block_size=(1 << 24) + max(map(len, lines))),
@@ -95,11 +96,11 @@ def merge_verdicts(inspected: "list[pa.Table | _Verdicts | None]") -> Iterator[p
         yield from [_table_of(run), *[None] * (len(run) - 1)] if waiting else run
 
 
-def storable(value: object) -> object:
-    """A value with its lone surrogates spelt as escapes, since Arrow holds only true UTF-8."""
+def _cell(value: object) -> object:
+    """Arrow holds only true UTF-8."""
     if isinstance(value, list):
-        return [storable(item) for item in value]
-    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+        return [_cell(item) for item in value]
+    return storable(value) if isinstance(value, str) else value
 
 
 def _table_of(run: Sequence[_Verdicts]) -> pa.Table:

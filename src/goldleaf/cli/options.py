@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from goldleaf.datasets.dataset import Selection
+    from goldleaf.datasets.selection import Selection
 
 _SELECTION = "Choosing documents"
 _WORK = "Spreading the work"
@@ -121,8 +121,6 @@ def selection_of(
     suite: list[str] | None, tag: list[str] | None, limit: int | None, sample: int | None, seed: int
 ) -> "Selection | None":
     """The documents that these options choose, or None, which leaves a run's own choice standing."""
-    from goldleaf.datasets.dataset import Selection
+    from goldleaf.datasets.selection import Selection
 
-    if not (suite or tag or limit or sample):
-        return None
-    return Selection(suites=tuple(suite or ()), tags=tuple(tag or ()), limit=limit, sample=sample, seed=seed)
+    return Selection(suite or (), tag or (), limit, sample, seed) or None

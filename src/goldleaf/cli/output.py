@@ -87,7 +87,7 @@ def progress(label: str) -> Iterator[Callable[[int, int], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    from goldleaf.reports.terminal.console import progress_bar
+    from goldleaf.reports.terminal.progress import progress_bar
 
     with progress_bar(label) as report:
         yield report

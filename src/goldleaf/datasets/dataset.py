@@ -1,17 +1,16 @@
 """A data set: its documents in the order of their ids, whatever layout they came from."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.names import as_id, bare, folded, hidden, refuse_all, some, suggest
+from goldleaf.datasets.names import as_id, bare, folded, hidden
 from goldleaf.datasets.selection import Selection
-from goldleaf.errors import GoldleafError
-
-__all__ = ["Dataset", "Selection"]
+from goldleaf.errors import GoldleafError, refuse_all, suggest_or_list
+from goldleaf.wording import some
 
 _BESIDE_A_FILE = ("documents", "schemas", "accepted", "variants", "schema.json", "tags.json")
 
@@ -73,7 +72,7 @@ class Dataset:
         """The original or variant with this id, in any case or Unicode form, or with this file name."""
         found = self._by_key.get(folded(as_id(id))) or self._by_key.get(folded(Path(id).stem))
         if found is None:
-            hint = suggest(id, [each.id for each in self.listing])
+            hint = suggest_or_list(id, [each.id for each in self.listing])
             raise GoldleafError(f"{self.name} has no document '{id}'. {hint}")
         return found
 
@@ -101,16 +100,13 @@ class Dataset:
         """Read every selected gold and schema, and raise one error that lists all the bad ones."""
         refuse_all(self.name, (fault for each in self.documents for fault in each.faults()))
 
-    def fingerprint(self, digests: Iterable[bytes] | Mapping[str, bytes] | None = None) -> str:
+    def fingerprint(self, digests: Iterable[bytes] | None = None) -> str:
         """Twelve hex digits that change with any selected id, suite, gold, schema or accepted reading.
 
-        `digests` are each `Loaded.digest`, in the order of `documents` or by id. Without them, it reads
-        the files itself.
+        `digests` are each `Loaded.digest`, in the order of `documents`. Without them, it reads the files.
         """
         if digests is None:
             digests = (each.load().digest for each in self.documents)
-        elif isinstance(digests, Mapping):
-            digests = [digests[each.id] for each in self.documents]
         whole = hashlib.sha256()
         for document, digest in zip(self.documents, digests, strict=True):
             whole.update(f"{document.id}\0{document.suite}\0".encode(errors="surrogatepass") + digest)

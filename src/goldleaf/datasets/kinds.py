@@ -6,9 +6,9 @@ from random import Random
 
 from goldleaf.datasets import distortions
 from goldleaf.datasets.image_pdf import EncodedPage, encode_page
-from goldleaf.datasets.names import folded, suggest
+from goldleaf.datasets.names import folded
 from goldleaf.datasets.pages import Page
-from goldleaf.errors import GoldleafError
+from goldleaf.errors import GoldleafError, suggest
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,7 @@ def _parse(word: str) -> Distortion:
         raise GoldleafError(f"'{name}' is not a kind. Commas part kinds, so write a strength as in blur:1.5.")
     if name not in KINDS:
         hint = suggest(name, KINDS)
-        guess = f"{hint} " if hint.endswith("?") else ""
-        raise GoldleafError(f"There is no kind '{name}'. {guess}The kinds are {', '.join(KINDS)}.")
+        raise GoldleafError(f"There is no kind '{name}'.{hint} The kinds are {', '.join(KINDS)}.")
     kind = KINDS[name]
     if not colon:
         return Distortion(name, kind.default)

@@ -3,13 +3,11 @@
 import difflib
 import os
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from goldleaf import errors
 from goldleaf.datasets.files import StrPath
-from goldleaf.errors import GoldleafError
 
 JSON = (".json",)
 IMAGES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
@@ -88,17 +86,6 @@ def walk(
             yield Entry(normal(stem), entry.path, group)
 
 
-def some(names: Iterable[object], most: int = 5) -> str:
-    """The first few names, for a message."""
-    texts = [str(name) for name in names]
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
-
-
-def suggest(name: str, known: Collection[str]) -> str:
-    """A sentence that offers the nearest known names, or else the first few."""
-    return errors.suggest(name, known).strip() or f"It has {some(sorted(known), 8) or 'none'}."
-
-
 def suggest_path(absent: Path) -> str:
     """A sentence that offers the path with its misspelt step put right, or '' if none is near."""
     wrong = [step for step in (absent, *absent.parents) if not step.exists()][-1]
@@ -107,12 +94,3 @@ def suggest_path(absent: Path) -> str:
         if (meant := Path(names[near], absent.relative_to(wrong))).exists():
             return f"Did you mean {meant}?"
     return ""
-
-
-def refuse_all(what: str, faults: Iterable[str]) -> None:
-    """If there are faults, raise one error that lists each once."""
-    lines = list(dict.fromkeys(faults))
-    if len(lines) == 1:
-        raise GoldleafError(lines[0])
-    if lines:
-        raise GoldleafError("\n  ".join([f"{what} has {len(lines):,} faults:", *lines]))

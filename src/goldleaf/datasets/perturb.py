@@ -9,17 +9,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from goldleaf.datasets.contact_sheet import contact_sheet
-from goldleaf.datasets.dataset import Dataset, Selection
+from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.export import export_file, export_labels
 from goldleaf.datasets.files import StrPath, drafting, dump_json, read_json, write_atomic
 from goldleaf.datasets.image_pdf import EncodedPage, ImagePdf
 from goldleaf.datasets.kinds import Distortion, parse_kinds
 from goldleaf.datasets.load import load_dataset
-from goldleaf.datasets.names import children, folded, refuse_all, visible
+from goldleaf.datasets.names import children, folded, visible
 from goldleaf.datasets.pages import drawable_pages, render_page
+from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.workers import Progress, map_work
 from goldleaf.display import html_table
-from goldleaf.errors import GoldleafError
+from goldleaf.errors import GoldleafError, refuse_all
 
 if TYPE_CHECKING:
     import pyarrow
@@ -209,32 +210,34 @@ def _copy_all(
 
 def _distort_page(
     distortions: Sequence[Distortion], seed: int, item: tuple[_Original, int]
-) -> list[EncodedPage] | GoldleafError:
+) -> list[EncodedPage] | str:
+    """One page under each distortion, or why it cannot be drawn."""
     original, index = item
     try:
         page = render_page(original.path, index)
     except GoldleafError as error:
-        return error
+        return str(error)
     return [each.apply(page, seed, original.id, index) for each in distortions]
 
 
-def _write_copies(pages: Iterator[list[EncodedPage] | GoldleafError], targets: Sequence[Path]) -> str | None:
+class _UndrawableError(Exception):
+    """It abandons one document's drafts. Any other error ends the whole job."""
+
+
+def _write_copies(pages: Iterator[list[EncodedPage] | str], targets: Sequence[Path]) -> str | None:
     """Write one document's copies side by side. If a page failed, write none, and give the reason."""
-    versions = None
     try:
         with ExitStack() as files:
             pdfs = [ImagePdf(files.enter_context(drafting(target))) for target in targets]
             for versions in pages:
-                if isinstance(versions, GoldleafError):
-                    raise versions
+                if isinstance(versions, str):
+                    raise _UndrawableError(versions)
                 for pdf, version in zip(pdfs, versions, strict=True):
                     pdf.add(version)
             for pdf in pdfs:
                 pdf.finish()
-    except GoldleafError as error:
-        if error is not versions:  # The pool's own failure ends the whole job.
-            raise
-        for _ in pages:
+    except _UndrawableError as error:
+        for _ in pages:  # The next document's pages come after these.
             pass
         return str(error)
     return None

@@ -7,20 +7,10 @@ from typing import Any, Protocol
 
 from goldleaf.datasets.files import StrPath, parse_prediction
 from goldleaf.datasets.jsonl import ID_KEYS, first_key, not_json_lines, scan
-from goldleaf.datasets.names import (
-    JSON,
-    Entry,
-    as_id,
-    bare,
-    children,
-    folded,
-    holds_gold,
-    some,
-    suggest_path,
-    walk,
-)
+from goldleaf.datasets.names import JSON, Entry, as_id, bare, children, folded, holds_gold, suggest_path, walk
 from goldleaf.datasets.sources import File, Held, Member, Rest, Sendable, Source
 from goldleaf.errors import GoldleafError
+from goldleaf.wording import some
 
 _ANSWER_KEYS = ("prediction", "pred")
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.names import normal, suggest
-from goldleaf.errors import GoldleafError
+from goldleaf.datasets.names import normal
+from goldleaf.errors import GoldleafError, suggest_or_list
 
 
 @dataclass(frozen=True)
@@ -69,4 +69,4 @@ class Selection:
 def _check_known(kind: str, wanted: Sequence[str], known: set[str], name: str) -> None:
     for each in wanted:
         if each not in known:
-            raise GoldleafError(f"{name} has no {kind} '{each}'. {suggest(each, known)}")
+            raise GoldleafError(f"{name} has no {kind} '{each}'. {suggest_or_list(each, known)}")

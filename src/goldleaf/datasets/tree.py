@@ -8,8 +8,9 @@ from typing import Any
 
 from goldleaf.datasets.document import Fetcher
 from goldleaf.datasets.files import check_size
-from goldleaf.datasets.names import DOCUMENTS, Entry, children, some, walk
+from goldleaf.datasets.names import DOCUMENTS, Entry, children, walk
 from goldleaf.errors import GoldleafError
+from goldleaf.wording import some
 
 # Empty, absolute, on a drive, with a step up, or with a NUL.
 _OUTWARD = re.compile(r"^(?:$|/|[A-Za-z]:)|(?:^|/)\.\.(?:/|$)|\0")

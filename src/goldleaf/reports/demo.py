@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 from goldleaf.analysis.leaderboard import Leaderboard
 from goldleaf.datasets.files import StrPath, write_atomic
 from goldleaf.datasets.load import load_dataset
-from goldleaf.datasets.names import some, visible
+from goldleaf.datasets.names import visible
 from goldleaf.errors import GoldleafError
 from goldleaf.reports.commands import as_argument, command_line
 from goldleaf.reports.site import Report, report
 from goldleaf.runs.runner import Watcher, run_system
 from goldleaf.runs.scheduler import Tally
 from goldleaf.runs.settings import Settings
+from goldleaf.wording import some
 
 if TYPE_CHECKING:
     import pyarrow

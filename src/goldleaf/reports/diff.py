@@ -9,7 +9,8 @@ from goldleaf.analysis.changes import BROKEN, FIXED, STILL_WRONG, Change
 from goldleaf.analysis.diff import Diff, DocumentDiff, FieldDiff, Tally
 from goldleaf.analysis.losses import FAILED
 from goldleaf.reports.sheets import Sheet, markdown_section, markdown_text
-from goldleaf.reports.text import counted, p_value, percent, points, points_span, value_text
+from goldleaf.reports.text import p_value, percent, points, points_span, value_text
+from goldleaf.wording import counted, cut
 
 Entry = TypeVar("Entry", DocumentDiff, FieldDiff)
 
@@ -42,7 +43,7 @@ def failures_sheet(diff: Diff, most: int | None) -> Sheet:
     failed = [each for each in diff.documents if each.failure]
     failed.sort(key=lambda each: (not each.old.scored, not each.new.scored))
     rows = [
-        [each.id, each.failure or "", _cut(each.new.error or each.old.error or "", most and _LONGEST_REASON)]
+        [each.id, each.failure or "", cut(each.new.error or each.old.error or "", most and _LONGEST_REASON)]
         for each in failed[:most]
     ]
     aside = f"each scores 0, and its values count under {FAILED}{_part(len(rows), len(failed))}"
@@ -112,9 +113,8 @@ def _largest(entries: Sequence[Entry], most: int | None) -> tuple[list[Entry], s
     changed = [each for each in entries if each.tally.changed]
     by_size = sorted(range(len(changed)), key=lambda at: -abs(changed[at].difference))
     shown = [changed[at] for at in sorted(by_size[:most])]
-    return shown, f"; the {len(shown):,} largest of {len(changed):,} changes" if len(shown) < len(
-        changed
-    ) else ""
+    aside = f"; the {len(shown):,} largest of {len(changed):,} changes"
+    return shown, aside if len(shown) < len(changed) else ""
 
 
 def _counts(tally: Tally) -> list[str]:
@@ -133,8 +133,4 @@ def _spellings(change: Change, width: int | None) -> list[str]:
     shared = Prefix.similarity(min(stated), max(stated)) if len(set(stated)) > 1 else 0
     if width and shared > width - _LEAD_IN:
         texts = [f"…{text[shared - _LEAD_IN :]}" if text in stated else text for text in texts]
-    return [_cut(text, width) for text in texts]
-
-
-def _cut(text: str, width: int | None) -> str:
-    return text if not width or len(text) <= width else text[: width - 1] + "…"
+    return [cut(text, width) for text in texts]

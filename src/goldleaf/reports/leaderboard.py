@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from goldleaf.analysis.leaderboard import Leaderboard, Pair, Standing, rank_text
 from goldleaf.analysis.statistics import SIGNIFICANCE
 from goldleaf.reports.sheets import Sheet, csv_table, latex_page, markdown_page
-from goldleaf.reports.text import UNDEFINED, amount, counted, p_value, percent, points, points_span, span
-from goldleaf.scoring.verdicts import VERDICTS
+from goldleaf.reports.text import UNDEFINED, amount, p_value, percent, points, points_span, span
+from goldleaf.scoring.counts import VERDICTS
+from goldleaf.wording import counted
 
 RANK_NOTE = (
     "A rank is the range of places that the significant differences allow "

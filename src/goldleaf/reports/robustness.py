@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from goldleaf.analysis.robustness import Drop, Robustness
 from goldleaf.analysis.statistics import SIGNIFICANCE
 from goldleaf.datasets.kinds import CONTROL
-from goldleaf.datasets.names import some
 from goldleaf.reports.sheets import Sheet, csv_table, latex_page, markdown_page
-from goldleaf.reports.text import UNDEFINED, counted, percent, points, span
+from goldleaf.reports.text import UNDEFINED, percent, points, span
+from goldleaf.wording import counted, some
 
 MOST_FIELDS = 10
 _FIELDS_A_KIND = 2

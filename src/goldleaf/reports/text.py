@@ -49,9 +49,9 @@ def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def counted(count: int, noun: str) -> str:
-    """`1 document`, `1,200 documents`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def lost(points: float) -> str:
+    """Points of accuracy that are lost, which never read as none."""
+    return f"{points:.2f}" if points >= 0.005 else "<0.01"
 
 
 def amount(value: float | None, unit: str | None = None) -> str:

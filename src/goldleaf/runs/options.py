@@ -15,8 +15,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from goldleaf.datasets.files import dump_json
-from goldleaf.datasets.names import suggest
-from goldleaf.errors import GoldleafError
+from goldleaf.errors import GoldleafError, suggest_or_list
 from goldleaf.runs.adapter import Adapter
 
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
@@ -128,7 +127,7 @@ def _hint(name: str, adapter: type[Adapter], known: Mapping[str, Option]) -> str
         return f"That is a setting of the run's: pass --{name.replace('_', '-')}."
     if name in ("key", "api_key", "token") and isinstance(adapter.keys, tuple) and adapter.keys:
         return f"Put the key in the environment variable {adapter.keys[0]}."
-    return suggest(name, known)
+    return suggest_or_list(name, known)
 
 
 def _convert(value: Any, wanted: Any) -> Any:

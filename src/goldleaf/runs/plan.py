@@ -12,13 +12,13 @@ from typing import Any
 
 from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.names import refuse_all, some
-from goldleaf.errors import GoldleafError
+from goldleaf.errors import GoldleafError, refuse_all
 from goldleaf.runs.adapter import Adapter, Failure
 from goldleaf.runs.annotations import strip_annotations
 from goldleaf.runs.faults import adapter_faults
 from goldleaf.runs.folder import RunFolder
 from goldleaf.runs.record import TURNED_AWAY, Record, Stage
+from goldleaf.wording import some
 
 
 class Step(enum.IntEnum):

@@ -7,9 +7,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from goldleaf.datasets.names import suggest
 from goldleaf.display import html_table
-from goldleaf.errors import GoldleafError
+from goldleaf.errors import GoldleafError, suggest_or_list
 from goldleaf.runs.adapter import Adapter
 from goldleaf.runs.function import Function
 from goldleaf.runs.options import Option, convert_options, options_of
@@ -133,7 +132,9 @@ def _known(name: str, installed: Mapping[str, object]) -> str:
             f"There is no vendor '{name}'. Run your own extractor as `python --set function=FILE.py:NAME`, "
             'or as `command --set command="PROGRAM {document} {schema}"`.'
         )
-    raise GoldleafError(f"There is no vendor '{name}'. {suggest(name, installed)} See `goldleaf vendors`.")
+    raise GoldleafError(
+        f"There is no vendor '{name}'. {suggest_or_list(name, installed)} See `goldleaf vendors`."
+    )
 
 
 def _load(name: str, entries: list[metadata.EntryPoint]) -> type[Adapter]:

@@ -12,7 +12,7 @@ import goldleaf
 from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.files import StrPath, dump_json
 from goldleaf.datasets.load import load_dataset
-from goldleaf.datasets.names import some, visible
+from goldleaf.datasets.names import visible
 from goldleaf.datasets.selection import Selection
 from goldleaf.errors import GoldleafError
 from goldleaf.runs.adapter import Adapter
@@ -29,6 +29,7 @@ from goldleaf.runs.secrecy import Secrets
 from goldleaf.runs.settings import Settings
 from goldleaf.runs.spending import Spending
 from goldleaf.runs.store import Store, open_store
+from goldleaf.wording import some
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,16 @@ from goldleaf.analysis.audit.suspects import LEAST_SYSTEMS, Suspect, suspects
 from goldleaf.analysis.audit.validation import schema_findings
 from goldleaf.analysis.bench import Bench, Systems, list_systems
 from goldleaf.analysis.cases import Case, collector_paused
-from goldleaf.datasets.dataset import Dataset, Selection
+from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import RulesLike
 from goldleaf.datasets.predictions import Handle, Prediction
+from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.tree import Tree
 from goldleaf.datasets.workers import Progress, map_work
 from goldleaf.errors import GoldleafError
+from goldleaf.scoring.places import Place
 from goldleaf.scoring.rules import Rules
-from goldleaf.scoring.schema import Place
 
 GUESSABLE = 0.5
 """A suite is reported if it can be answered this well without reading."""
@@ -67,7 +68,9 @@ def audit(
 
     checked: list[_Checked] = spread(partial(_check, bench.rules), documents, 0)
     families = _grouped(
-        (None if c.asks is None else c.asks or d.suite, d) for d, c in zip(documents, checked, strict=True)
+        (found.asks or document.suite, document)
+        for document, found in zip(documents, checked, strict=True)
+        if found.asks is not None
     )
     guessed = dict(guess for family in families for guess in guesses(family))
     sources = [system.predictions for system in bench.systems] if len(listed) >= LEAST_SYSTEMS else []
@@ -79,7 +82,8 @@ def audit(
     for document, each in zip(sound, answered, strict=True):
         by_suite.setdefault(document.suite, []).append(each.blind)
     blind = {suite: fmean(by_suite[suite]) for suite in sorted(by_suite)}
-    doubts = sorted((s for each in answered for s in each.suspects), key=lambda s: (-s.weight, s.finding.id))
+    doubts = [suspect for each in answered for suspect in each.suspects]
+    doubts.sort(key=lambda suspect: (-suspect.weight, suspect.finding.id))
     findings = [
         *(finding for each in checked for finding in each.findings),
         *_twins(documents, checked),
@@ -159,11 +163,9 @@ def _answer(rules: Rules, item: tuple[Document, Any, Sequence[Handle]]) -> _Answ
 
 
 def _grouped(keyed: Iterable[tuple[Hashable, Document]]) -> list[list[Document]]:
-    """The documents of each key, leaving out those whose key is None."""
     groups: dict[Hashable, list[Document]] = {}
     for key, document in keyed:
-        if key is not None:
-            groups.setdefault(key, []).append(document)
+        groups.setdefault(key, []).append(document)
     return list(groups.values())
 
 
@@ -171,12 +173,16 @@ def _twins(documents: Sequence[Document], checked: Sequence[_Checked]) -> Iterat
     """Documents with the same file, unless other things are asked of it; then others with the same gold."""
     pairs = list(zip(documents, checked, strict=True))
     copies = set()
-    for first, *others in _grouped((c.file_digest and (c.file_digest, c.asks), d) for d, c in pairs):
+    files = [((found.file_digest, found.asks), each) for each, found in pairs if found.file_digest]
+    for first, *others in _grouped(files):
         copies |= {each.id for each in others}
         yield from (
             Finding(each.id, "duplicate_document", f"Its file is that of {first.id}") for each in others
         )
-    for first, *others in _grouped((c.gold_digest, d) for d, c in pairs if d.id not in copies):
+    golds = [
+        (found.gold_digest, each) for each, found in pairs if found.gold_digest and each.id not in copies
+    ]
+    for first, *others in _grouped(golds):
         yield from (Finding(each.id, "duplicate_gold", f"Its gold is that of {first.id}") for each in others)
 
 

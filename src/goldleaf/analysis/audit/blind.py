@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from statistics import median_low
 from typing import Any
 
-from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import dump_json
+from goldleaf.datasets.selection import Selection
 
 EXAMPLES = 21
 """How many documents of a family the guesses are made from. No document is among its own examples."""

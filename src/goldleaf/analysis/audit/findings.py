@@ -1,11 +1,11 @@
 """What an audit finds, and its result."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from goldleaf.display import html_table
+from goldleaf.wording import quoted
 
 if TYPE_CHECKING:
     import pyarrow
@@ -130,7 +130,6 @@ def merged(findings: Iterable[Finding]) -> list[Finding]:
     return [replace(same[0], count=sum(each.count for each in same)) for same in by_cause.values()]
 
 
-def quoted(value: Any, limit: int = 80) -> str:
-    """A value as a message shows it: as JSON, cut short."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+def shown(value: Any) -> str:
+    """A value in a finding, which has room for more of it than a diagnosis has."""
+    return quoted(value, 80)

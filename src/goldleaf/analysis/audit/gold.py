@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from goldleaf.analysis.audit.findings import Finding, merged, quoted
+from goldleaf.analysis.audit.findings import Finding, merged, shown
 from goldleaf.datasets.sources import Source, text_of
 from goldleaf.scoring.paths import Step, field_of, format_path, parse_path
+from goldleaf.scoring.places import Place
 from goldleaf.scoring.rules import NO_RULE, Rules
-from goldleaf.scoring.schema import Place
 from goldleaf.scoring.values.date_order import document_order
 from goldleaf.scoring.values.dates import LONGEST_DATE, DateForm, is_ambiguous
 from goldleaf.scoring.values.folding import fold_lines
 from goldleaf.scoring.values.forms import typed_groups
-from goldleaf.scoring.values.keys import Values
+from goldleaf.scoring.values.interning import Values
 from goldleaf.scoring.verdicts import Column
 
 _NUMERIC_DATE = re.compile(r"\d ?([-/.]) ?\d\d? ?\1 ?\d\d")
@@ -82,10 +82,10 @@ def ambiguous_dates(id: str, columns: Sequence[Column], rules: Rules) -> list[Fi
         rule = rules.at(parse_path(column.field))
         if rule.read_as in (None, "date") and not rule.date_order and _NUMERIC_DATE.search("\n".join(texts)):
             dated.append((column, texts))
-    shown = {_order_shown(texts) for _, texts in dated} - {None}
-    if len(shown) == 1:
+    orders = {_order_shown(texts) for _, texts in dated} - {None}
+    if len(orders) == 1:
         return []
-    why = "its other dates come in both orders" if shown else "no other date in its document tells which"
+    why = "its other dates come in both orders" if orders else "no other date in its document tells which"
     findings = []
     for column, texts in dated:
         ambiguous = set(_ambiguous(texts))
@@ -94,7 +94,7 @@ def ambiguous_dates(id: str, columns: Sequence[Column], rules: Rules) -> list[Fi
             first = column.verdict(rows[0])
             cause = f"{column.field} may be day first or month first, and {why}"
             findings.append(
-                Finding(id, "ambiguous_date", cause, first.path or "", len(rows), quoted(first.gold))
+                Finding(id, "ambiguous_date", cause, first.path or "", len(rows), shown(first.gold))
             )
     return findings
 

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from goldleaf.analysis.audit.findings import Finding, quoted
+from goldleaf.analysis.audit.findings import Finding, shown
 from goldleaf.analysis.cases import Case
-from goldleaf.datasets.names import some
 from goldleaf.scoring.paths import Step, field_of, format_path, parse_path
 from goldleaf.scoring.rules import Rules
-from goldleaf.scoring.values.keys import Keys, Values
+from goldleaf.scoring.values.interning import Values
+from goldleaf.scoring.values.keys import Keys
 from goldleaf.scoring.verdicts import Verdict
+from goldleaf.wording import quoted, some
 
 LEAST_SYSTEMS = 3
 MOST_A_FIELD = 5
@@ -95,7 +96,7 @@ def _by_cause(disputes: list[_Dispute]) -> Iterator[tuple[list[_Dispute], int]]:
         elif each.row and cells[each.row] > 1:
             place, cause = each.row, each.row
         else:
-            place, cause = each.steps, (quoted(each.gold), quoted(each.answer))
+            place, cause = each.steps, (shown(each.gold), shown(each.answer))
         fields.setdefault(field_of(place), {}).setdefault(cause, []).append(each)
     for causes in fields.values():
         together = [each for group in causes.values() for each in group]
@@ -120,12 +121,12 @@ def _suspect(id: str, group: Sequence[_Dispute], nearby: int, systems: int) -> S
 
 
 def _said(value: Any) -> str:
-    return "nothing" if value is None else quoted(value)
+    return "nothing" if value is None else shown(value)
 
 
 def _first_values(group: Sequence[_Dispute]) -> str:
     """The first values of some rows that only one side has."""
-    return ", ".join(quoted(each.answer if each.gold is None else each.gold, 40) for each in group[:4])
+    return ", ".join(quoted(each.answer if each.gold is None else each.gold) for each in group[:4])
 
 
 def _credence(dispute: _Dispute) -> float:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import UnknownType
 
-from goldleaf.analysis.audit.findings import Finding, merged, quoted
+from goldleaf.analysis.audit.findings import Finding, merged, shown
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.paths import Step, field_of, format_path
 from goldleaf.scoring.references import resolve
@@ -85,9 +85,9 @@ class _Judge:
             if error.validator == "type":
                 found = _TYPE_NAMES.get(type(value), type(value).__name__)
                 wanted = asked if isinstance(asked, str) else " or ".join(asked)
-                yield _Problem((), "wrong_type", f"is of type {found}, not {wanted}", quoted(value))
+                yield _Problem((), "wrong_type", f"is of type {found}, not {wanted}", shown(value))
                 return
-            yield _Problem((), "invalid_value", f"breaks {error.validator}: {quoted(asked)}", quoted(value))
+            yield _Problem((), "invalid_value", f"breaks {error.validator}: {shown(asked)}", shown(value))
         if isinstance(value, dict) and isinstance(required := node.get("required"), list):
             absent = [str(name) for name in required if name not in value]
             yield from (_Problem((name,), "missing_required", "is required, and absent") for name in absent)
@@ -111,7 +111,7 @@ class _Judge:
         if "if" in node:
             yield from self.problems(node.get("else" if self.problems(node["if"], value) else "then"), value)
         if isinstance(node.get("not"), dict) and not self.problems(node["not"], value):
-            yield _Problem((), "invalid_value", f"breaks not: {quoted(node['not'])}", quoted(value))
+            yield _Problem((), "invalid_value", f"breaks not: {shown(node['not'])}", shown(value))
 
     def _below(self, node: dict[str, Any], value: Any) -> Iterator[_Problem]:
         for step, subschema, member in _members(node, value):

@@ -6,13 +6,14 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from goldleaf.analysis.diagnoses.finding import Diagnosis, how_many
-from goldleaf.analysis.readings import Key, is_telling, read_keys
+from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.readings import is_telling, read_keys
 from goldleaf.analysis.rows import Alignment
-from goldleaf.datasets.names import some
 from goldleaf.scoring.arrays import Ints, Mask
 from goldleaf.scoring.counts import MATCHED, MISREAD, UNFOUND
+from goldleaf.scoring.values.interning import Key
 from goldleaf.scoring.verdicts import Column
+from goldleaf.wording import counted, some
 
 _SHIFTS = (1, -1, 2, -2)
 _LEAST_SLIPPED = 3
@@ -64,7 +65,7 @@ def swapped_columns(table: Alignment, columns: Iterable[Column]) -> list[Diagnos
         ticks = telling[pair] <= {"true", "false", "", 0, 1}
         if count >= (max(*sizes, 5) if ticks else max(*sizes) / 2):
             first, second = fields = [table.columns[place].field for place in pair]
-            where = f", in {how_many(count, 'row')}" if table.table else ""
+            where = f", in {counted(count, 'row')}" if table.table else ""
             message = f"{first} and {second} hold each other's values{where}."
             found.append(Diagnosis("swapped_columns", first, fields, 2 * count, message))
     return found
@@ -91,7 +92,7 @@ def wrong_columns(table: Alignment, columns: Sequence[Column]) -> list[Diagnosis
     found = []
     for column, source in _copies(suspects, table.columns, paired[:: 1 + len(paired) // _SCREENED]):
         for count in _copies([column], [source], paired).values():
-            message = f"{column.field} holds the values of {source.field}, in {how_many(count, 'row')}."
+            message = f"{column.field} holds the values of {source.field}, in {counted(count, 'row')}."
             found.append(Diagnosis("wrong_column", column.field, [column.field], count, message))
     return found
 

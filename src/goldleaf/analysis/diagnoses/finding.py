@@ -1,10 +1,7 @@
 """What a diagnosis is."""
 
-import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
-
-from goldleaf.scoring.verdicts import Verdict
 
 KINDS = {
     "no_values": "nothing extracted",
@@ -26,8 +23,6 @@ KINDS = {
 }
 """Each kind, and its name in words."""
 
-_LONGEST_QUOTE = 40
-
 
 class Diagnosis(NamedTuple):
     """A pattern that several errors share, or the likely cause of one."""
@@ -44,17 +39,3 @@ class Diagnosis(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         return {**self._asdict(), "fields": list(self.fields)}
-
-
-def quoted(value: Any) -> str:
-    """A value for a message: as JSON spells it, and short."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
-
-
-def instance(verdict: Verdict) -> str:
-    return f"{quoted(verdict.gold)} became {quoted(verdict.pred)}"
-
-
-def how_many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

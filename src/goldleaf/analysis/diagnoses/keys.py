@@ -6,11 +6,13 @@ from itertools import islice
 
 import numpy as np
 
-from goldleaf.analysis.diagnoses.finding import Diagnosis, how_many
-from goldleaf.analysis.readings import Key, is_telling, read_keys
+from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.readings import is_telling, read_keys
 from goldleaf.scoring.counts import FABRICATED, UNFOUND
 from goldleaf.scoring.paths import format_path, parse_path
+from goldleaf.scoring.values.interning import Key
 from goldleaf.scoring.verdicts import Column
+from goldleaf.wording import counted
 
 _MOST_HOLDERS = 16
 """A value that more fields have lost is counted for the first so many, which keeps the work linear."""
@@ -36,7 +38,7 @@ def wrong_keys(columns: Sequence[Column]) -> list[Diagnosis]:
             right_name, given_name = (column.field for column in pairs[0])
         moved = sum(len(given) for _, given in pairs)
         errors = moved + sum(min(right.counts[UNFOUND], len(given)) for right, given in pairs)
-        message = f"The prediction has {given_name} where gold has {right_name}: {how_many(moved, 'value')}."
+        message = f"The prediction has {given_name} where gold has {right_name}: {counted(moved, 'value')}."
         fields = [column.field for pair in pairs for column in pair]
         found.append(Diagnosis("wrong_key", right_name, fields, errors, message))
     return found

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from goldleaf.analysis.diagnoses.finding import Diagnosis, how_many, quoted
+from goldleaf.analysis.diagnoses.finding import Diagnosis
 from goldleaf.analysis.rows import Alignment, Row
 from goldleaf.scoring.arrays import Ints, Mask
 from goldleaf.scoring.counts import MATCHED
+from goldleaf.wording import counted, quoted
 
 _BY_CHANCE = 0.001
 _STRAY_COST = 4
@@ -112,7 +113,7 @@ def repeated_rows(table: Alignment) -> Diagnosis | None:
         return None
     [worst] = table.rows(np.flatnonzero(pred == contents[extra.argmax()])[:1])
     message = (
-        f"{table.table} has {how_many(count, 'repeated row')}: "
+        f"{table.table} has {counted(count, 'repeated row')}: "
         f"the predicted {worst.pred_path} appears {copies[extra.argmax()]:,} times."
     )
     return _of_rows("repeated_rows", table, surplus, message)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from goldleaf.analysis.diagnoses.columns import empty_columns, slipped_column, swapped_columns, wrong_columns
-from goldleaf.analysis.diagnoses.finding import Diagnosis, how_many
+from goldleaf.analysis.diagnoses.finding import Diagnosis
 from goldleaf.analysis.diagnoses.keys import wrong_keys
 from goldleaf.analysis.diagnoses.rows import extra_rows, lost_stretches, near_items, repeated_rows
 from goldleaf.analysis.diagnoses.values import converted_values, same_error
@@ -12,6 +12,7 @@ from goldleaf.scoring.counts import MATCHED, MISREAD
 from goldleaf.scoring.paths import ROOT
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.verdicts import Column
+from goldleaf.wording import counted
 
 
 def diagnose(score: Score, only: str | None = None) -> list[Diagnosis]:
@@ -27,7 +28,7 @@ def _search(score: Score, only: str | None) -> list[Diagnosis]:
     if score.matched == score.total:
         return []
     if score.unfound == score.total:
-        message = f"The prediction states no value at all, and gold has {how_many(score.total, 'value')}."
+        message = f"The prediction states no value at all, and gold has {counted(score.total, 'value')}."
         return [
             Diagnosis("no_values", ROOT, [column.field for column in score.columns], score.total, message)
         ]

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from goldleaf.analysis.diagnoses.finding import Diagnosis, how_many, instance
-from goldleaf.analysis.readings import Key, read_keys
+from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.readings import read_keys
 from goldleaf.scoring.counts import MISREAD
 from goldleaf.scoring.values.dates import is_ambiguous, swapped
+from goldleaf.scoring.values.interning import Key
 from goldleaf.scoring.values.near import as_number, is_moment
-from goldleaf.scoring.verdicts import Column
+from goldleaf.scoring.verdicts import Column, Verdict
+from goldleaf.wording import counted, quoted
 
 _SCREENED = 32
 _LARGEST_POWER = 9
@@ -34,8 +36,8 @@ def converted_values(column: Column) -> list[Diagnosis]:
                 "day_month": "with day and month swapped",
                 "scale": f"{10 ** abs(power):,} times too {'large' if power > 0 else 'small'}",
             }[kind]
-            example = instance(column.verdict(places[0]))
-            message = f"{column.field} has {how_many(len(places), 'value')} {fault}: {example}."
+            example = _example(column.verdict(places[0]))
+            message = f"{column.field} has {counted(len(places), 'value')} {fault}: {example}."
             found.append(Diagnosis(kind, column.field, [column.field], len(places), message))
     return found
 
@@ -51,7 +53,7 @@ def same_error(column: Column) -> list[Diagnosis]:
     answered = np.count_nonzero((column.gold_keys == column.gold_keys[at]) & (column.codes <= MISREAD))
     if count < max(_LEAST_REPEATS, len(misread) / 3, 0.9 * answered):
         return []
-    message = f"At {column.field}, {instance(column.verdict(at))}, {count:,} times."
+    message = f"At {column.field}, {_example(column.verdict(at))}, {count:,} times."
     return [Diagnosis("same_error", column.field, [column.field], count, message)]
 
 
@@ -77,4 +79,9 @@ def _between(gold: Key, pred: Key) -> list[Conversion]:
     power = round(math.log10(abs(ratio)))
     if abs(power) > _LARGEST_POWER or not math.isclose(abs(ratio), 10.0**power, rel_tol=1e-9):
         return []
-    return [("sign", 0)] * (ratio < 0) + [("scale", power)] * (power != 0)
+    found = [("sign", 0)] if ratio < 0 else []
+    return [*found, ("scale", power)] if power else found
+
+
+def _example(verdict: Verdict) -> str:
+    return f"{quoted(verdict.gold)} became {quoted(verdict.pred)}"

@@ -49,7 +49,8 @@ def diff(
     if out:
         bench.refuse_inputs(out, rules)
     most = None if everything else max_rows
-    kept = most and (max(most, MAX_VALUES) if "json" in destination else most)
+    as_json = "json" in (destination.printed, destination.saved)
+    kept = max(most, MAX_VALUES) if most and as_json else most
     with progress("Comparing") as report:
         result = diff_on(bench, field, kept, workers=workers, cluster=cluster, progress=report)
     if destination.deliver(result.to_dict, {"markdown": lambda: markdown(result, most)}):

@@ -65,7 +65,9 @@ def fields(
 
     with progress("Grading") as report:
         result = fields(
-            *(system, dataset, rules),
+            system,
+            dataset,
+            rules,
             field=field,
             refusal=refusal,
             confidence=confidence,

@@ -1,5 +1,3 @@
-"""`goldleaf perturb`."""
-
 from pathlib import Path
 from typing import Annotated
 
@@ -40,7 +38,7 @@ def perturb(
     sample: options.SampleOption = None,
     workers: options.WorkersOption = None,
     cluster: options.ClusterOption = None,
-    as_json: options.JsonOption = False,
+    json: options.JsonOption = False,
 ) -> None:
     """Write a new data set with distorted copies of each document, to test robustness."""
     import goldleaf.datasets.perturb
@@ -56,7 +54,7 @@ def perturb(
     print_warnings(
         f"'{kind}' was not made: the copies that already have that name are kept." for kind in result.kept
     )
-    if as_json:
+    if json:
         print_json(result.to_dict())
     else:
         from goldleaf.reports.terminal.perturb import print_perturbation

@@ -47,7 +47,10 @@ def report(
     from goldleaf.reports import site
 
     result = site.report(
-        *(systems, out, dataset, rules),
+        systems,
+        out,
+        dataset,
+        rules,
         criteria=criteria,
         baseline=baseline,
         summary_only=summary_only,

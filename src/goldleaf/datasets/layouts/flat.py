@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.layouts.plain import furnish
-from goldleaf.datasets.names import JSON, folded, some, walk
+from goldleaf.datasets.names import JSON, folded, walk
 from goldleaf.datasets.sources import File
 from goldleaf.datasets.tree import Tree
 from goldleaf.errors import GoldleafError
+from goldleaf.wording import some
 
 _NOT_GOLD = ("schema", "tags", "schemas", "accepted", "documents", "variants")
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.layouts.records import SharedSchemas
-from goldleaf.datasets.names import as_id, as_tags, normal, refuse_all
+from goldleaf.datasets.names import as_id, as_tags, normal
 from goldleaf.datasets.sources import File
 from goldleaf.datasets.tree import Tree
-from goldleaf.errors import GoldleafError
+from goldleaf.errors import GoldleafError, refuse_all
 
 
 def read_manifest(tree: Tree, manifest: Path) -> list[Document]:

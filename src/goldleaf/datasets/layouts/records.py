@@ -11,10 +11,11 @@ from goldleaf.datasets.embedded import Embedded
 from goldleaf.datasets.files import dump_json
 from goldleaf.datasets.jsonl import ID_KEYS, first_key, not_json_lines, scan
 from goldleaf.datasets.layouts.evidence import Evidence
-from goldleaf.datasets.names import DOCUMENTS, Entry, as_id, as_tags, folded, normal, refuse_all, some
+from goldleaf.datasets.names import DOCUMENTS, Entry, as_id, as_tags, folded, normal
 from goldleaf.datasets.sources import File, Held, Member, Rest, Source, value_of
 from goldleaf.datasets.tree import Tree
-from goldleaf.errors import GoldleafError
+from goldleaf.errors import GoldleafError, refuse_all
+from goldleaf.wording import some
 
 _GOLD_KEYS = ("gold", "expected_output", "ground_truth", "expected")
 _SCHEMA_KEYS = ("schema", "data_schema", "json_schema")

@@ -13,8 +13,8 @@ from goldleaf.analysis.criteria import read_criteria
 from goldleaf.analysis.gate import Gate
 from goldleaf.analysis.leaderboard import Leaderboard
 from goldleaf.analysis.protocol import Protocol
-from goldleaf.datasets.dataset import Selection
 from goldleaf.datasets.files import RulesLike, StrPath, files_among
+from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.workers import Progress, map_work
 from goldleaf.errors import GoldleafError
 from goldleaf.reports.commands import command_line
@@ -26,7 +26,7 @@ from goldleaf.reports.site.names import FOLDERS
 from goldleaf.reports.site.pages import draw
 from goldleaf.reports.site.paths import Shortener, from_here
 from goldleaf.reports.site.views import write_views
-from goldleaf.reports.text import counted
+from goldleaf.wording import counted
 
 if TYPE_CHECKING:
     import pyarrow
@@ -119,7 +119,10 @@ def report(
 
     with site_draft(folder) as draft:
         inspector = Inspector(
-            *(draft, summary_only, max_pages, collector.pairs),
+            folder=draft,
+            summary_only=summary_only,
+            max_pages=max_pages,
+            pairs=collector.pairs,
             values_a_pair=values_a_document(len(bench.dataset)),
             variants=collector.variants,
             gate=gate.inspect if gate else None,
@@ -147,7 +150,10 @@ def report(
             f"The pages of {counted(len(faults), 'document')} cannot be shown. The first: {faults[0]}"
         )
     return Report(
-        *(folder / "index.html", findings.board, findings.protocols, summary_only),
+        index=folder / "index.html",
+        leaderboard=findings.board,
+        protocols=findings.protocols,
+        summary_only=summary_only,
         pages=len(pictures) - len(undrawn),
         warnings=list(dict.fromkeys(warnings)),
     )

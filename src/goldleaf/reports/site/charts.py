@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from goldleaf.analysis.statistics import TIE
+from goldleaf.wording import cut
 
 LEVELS = 8
 _LONGEST_LABEL = 26
@@ -89,7 +90,7 @@ class Scatter:
         places = {name: (self.x(across), self.y(up)) for name, (across, up) in self._values.items()}
         taken = [(x - 4, y - 4, x + 4, y + 4) for x, y in places.values()]
         for name, (x, y) in places.items():
-            label = name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
+            label = cut(name, _LONGEST_LABEL)
             box = min(_label_boxes(x, y, _LETTER * len(label)), key=lambda each: self._clash(each, taken))
             taken.append(box)
             nearest = min(max(x, box[0]), box[2]), min(max(y, box[1]), box[3])

@@ -35,10 +35,6 @@ def pairs_of(grades: Iterable[Grade], across: str, up: str) -> dict[str, tuple[f
     return {name: pair for name, pair in pairs.items() if None not in pair}
 
 
-def lost(points: float) -> str:
-    return f"{points:.2f}" if points >= 0.005 else "<0.01"
-
-
 def signed(figures: str) -> str:
     return figures.replace("-", "−")
 

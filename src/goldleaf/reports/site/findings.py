@@ -13,9 +13,8 @@ from goldleaf.analysis.profile import Profile
 from goldleaf.analysis.protocol import Protocol
 from goldleaf.analysis.ranking import Ranking, RankingCollector
 from goldleaf.analysis.result import Grade
-from goldleaf.analysis.robustness import FieldTally, Robustness
+from goldleaf.analysis.robustness import DropCollector, Robustness
 from goldleaf.datasets.document import Document
-from goldleaf.datasets.names import folded
 from goldleaf.reports.site.inspecting import Inspected
 from goldleaf.reports.site.pages import Picture
 
@@ -44,15 +43,11 @@ class Collector:
         self.pairs = [] if summary_only else _pairs(len(bench.systems), baseline or 0)
         self.pictures: list[Picture] = []
         self.faults: list[str] = []
-        copies = {folded(each.id) for each in bench.dataset.variants}
-        self._tried_copies = [
-            bool(copies) and not copies.isdisjoint(map(folded, system.predictions.ids()))
-            for system in bench.systems
-        ]
+        self._tried_copies = [bench.tried_copies(at) for at in range(len(bench.systems))]
         self.variants = any(self._tried_copies) or bool(gate and gate.variants)
         self._rankings = [RankingCollector() for _ in bench.systems]
         self._labels = [LabelCollector() for _ in bench.systems]
-        self._fields = [FieldTally() for _ in bench.systems]
+        self._fields = [DropCollector() for _ in bench.systems]
         self._diffs = [DiffCollector(_MOST_VALUES) for _ in self.pairs]
 
     def add(self, document: Document, found: Inspected) -> None:
@@ -65,7 +60,7 @@ class Collector:
         for fields, lost in zip(self._fields, found.field_losses, strict=False):
             fields.add(document, lost)
         for diff, compared in zip(self._diffs, found.compared, strict=False):
-            diff.collect(document, compared)
+            diff.add(document, compared)
         self.pictures += found.pictures
         self.faults += [found.fault] if found.fault else []
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from goldleaf.datasets.files import dump_json, read_json, write_atomic
-from goldleaf.datasets.names import some
 from goldleaf.errors import GoldleafError
 from goldleaf.reports.site.names import FOLDERS, OWN_FILE
+from goldleaf.wording import some
 
 LISTING = "goldleaf-report.json"
 _DRAFT = ".goldleaf-draft"

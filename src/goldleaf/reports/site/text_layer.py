@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from goldleaf.analysis.readings import Key, read_keys
+from goldleaf.analysis.readings import read_keys
 from goldleaf.scoring.rules import NO_RULE, FieldRule
+from goldleaf.scoring.values.interning import Key
 from goldleaf.scoring.values.near import as_number, is_moment
 
 Place = tuple[tuple[int, int], ...]

@@ -18,10 +18,11 @@ from goldleaf.reports.site.paths import Shortener
 from goldleaf.reports.site.scripts import data_script
 from goldleaf.scoring.counts import VERDICTS
 from goldleaf.scoring.sheets import REASONS
+from goldleaf.wording import counted
 
 _FILTERS = (
-    *(text.percent, text.points, text.span, text.points_span, text.p_value, text.counted, text.amount),
-    *(excerpts.lost, excerpts.signed, excerpts.breakable, excerpts.sentence),
+    *(text.percent, text.points, text.span, text.points_span, text.p_value, text.amount, text.lost, counted),
+    *(excerpts.signed, excerpts.breakable, excerpts.sentence),
 )
 
 

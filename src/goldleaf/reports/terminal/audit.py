@@ -4,9 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from goldleaf.analysis.audit.findings import KINDS, Audit, Finding
-from goldleaf.datasets.names import some
-from goldleaf.reports.terminal.console import console, print_heading, print_note, safe
-from goldleaf.reports.text import counted, percent
+from goldleaf.reports.terminal.console import (
+    console,
+    print_heading,
+    print_note,
+    print_unwrapped,
+    safe,
+)
+from goldleaf.reports.text import percent
+from goldleaf.wording import counted, some
 
 _STYLES = {"error": "bold red", "warning": "bold yellow"}
 
@@ -21,9 +27,7 @@ def print_audit(audit: Audit, most: int) -> None:
         print_heading("Without reading", "answering with the other documents' commonest values")
         suites = ", ".join(f"{name} {percent(score)}" for name, score in audit.blind_suites.items())
         by_suite = f" ({suites})" if len(audit.blind_suites) > 1 else ""
-        console.print(
-            safe(f"A system would score {percent(audit.blind_accuracy)}{by_suite}."), soft_wrap=True
-        )
+        print_unwrapped(f"A system would score {percent(audit.blind_accuracy)}{by_suite}.")
     console.print()
     errors, warnings = (
         sum(len(causes) for kind, causes in groups.items() if KINDS[kind].severity == severity)
@@ -54,4 +58,5 @@ def _where(same: Sequence[Finding]) -> str:
     if len(same) > 1:
         return f"In {len(same):,} documents: {some((each.id for each in same), 4)}"
     (only,) = same
-    return only.id and f"In {only.id}" + (f", at {only.path}" if only.path not in only.cause else "")
+    at = f", at {only.path}" if only.path not in only.cause else ""
+    return f"In {only.id}{at}" if only.id else ""

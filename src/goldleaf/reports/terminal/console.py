@@ -1,10 +1,8 @@
-"""The terminal's shared look: the consoles, colours, tables, messages and progress bars.
+"""The terminal's shared look: the consoles, colours, tables and messages.
 
 Markup is off, so a plain string is never read as styling. Pass whatever a user wrote through `safe`.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from rich.box import Box
@@ -13,6 +11,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from goldleaf.reports.text import printable
+from goldleaf.wording import cut
 
 console = Console(markup=False, emoji=False, highlight=False)
 stderr = Console(markup=False, emoji=False, highlight=False, stderr=True)
@@ -29,10 +28,14 @@ VERDICT_STYLES = {
 _RULE_UNDER_HEADER = Box("    \n    \n ── \n    \n ── \n ── \n    \n    \n")
 
 
+def has_unicode() -> bool:
+    """Whether the terminal can show rules, bars and signs beyond ASCII."""
+    return console.encoding.startswith("utf")
+
+
 def safe(text: object, style: str = "", limit: int | None = None) -> Text:
     """A user's text, on one line, unable to style or steer the terminal, and cut to `limit` characters."""
-    shown = printable(str(text))
-    return Text(shown if limit is None or len(shown) <= limit else shown[: limit - 1] + "…", style)
+    return Text(cut(printable(str(text)), limit), style)
 
 
 def table(*columns: str | Column, **options: Any) -> Table:
@@ -40,7 +43,7 @@ def table(*columns: str | Column, **options: Any) -> Table:
     return Table(
         *(Column(column, overflow="fold") if isinstance(column, str) else column for column in columns),
         **{
-            "box": _RULE_UNDER_HEADER if console.encoding.startswith("utf") else None,
+            "box": _RULE_UNDER_HEADER if has_unicode() else None,
             "header_style": "dim",
             "border_style": "dim",
             "show_edge": False,
@@ -49,6 +52,11 @@ def table(*columns: str | Column, **options: Any) -> Table:
             **options,
         },
     )
+
+
+def bare_table(*columns: str | Column) -> Table:
+    """A table without a header or rules."""
+    return table(*columns, box=None, show_header=False, padding=(0, 0, 0, 2))
 
 
 def figures(header: str, style: str = "") -> Column:
@@ -63,8 +71,17 @@ def print_heading(title: str, aside: str = "") -> None:
 
 
 def print_note(note: str) -> None:
-    """Small print, such as a signature or what to try next."""
+    """Small print, such as what to try next."""
     console.print(safe(note, "dim"))
+
+
+def print_signature(signature: str) -> None:
+    print_note(f"Signature: {signature}")
+
+
+def print_unwrapped(text: object, style: str = "") -> None:
+    """Leave wrapping to the terminal, so that a path or a command can be copied, and a log searched."""
+    console.print(safe(text, style), soft_wrap=True)
 
 
 def print_error(message: str) -> None:
@@ -76,36 +93,5 @@ def print_warning(message: str) -> None:
 
 
 def _print_message(label: str, style: str, message: str) -> None:
-    # Wrapping is left to the terminal, so that a path can be copied, and a log searched.
     lines = "\n".join(map(printable, message.split("\n")))
     stderr.print(Text.assemble((label, style), " ", lines), soft_wrap=True)
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A `progress(done, total)` callback. Its bar appears on stderr at the first call, and is erased."""
-    from rich import progress
-
-    bar = progress.Progress(
-        progress.SpinnerColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeElapsedColumn(),
-        console=stderr,
-        transient=True,
-        redirect_stdout=False,
-        refresh_per_second=5,
-        disable=not stderr.is_terminal,
-    )
-    task = bar.add_task(printable(label))
-
-    def report(done: int, total: int) -> None:
-        bar.update(task, completed=done, total=total)
-        bar.start()
-
-    try:
-        yield report
-    finally:
-        if bar.live.is_started:
-            bar.stop()

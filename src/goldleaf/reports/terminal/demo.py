@@ -2,7 +2,14 @@
 
 from goldleaf.reports import leaderboard as sheets
 from goldleaf.reports.demo import Demo
-from goldleaf.reports.terminal.console import VERDICT_STYLES, console, print_heading, print_note, safe
+from goldleaf.reports.terminal.console import (
+    VERDICT_STYLES,
+    console,
+    print_heading,
+    print_note,
+    print_signature,
+    print_unwrapped,
+)
 from goldleaf.reports.terminal.report import print_index
 from goldleaf.reports.terminal.sheets import print_sheet
 
@@ -18,10 +25,9 @@ def print_demo(demo: Demo) -> None:
         for document in system.grade.per_document:
             if document.error:
                 print_note(f"{system.name} scores 0 on {document.id}. {document.error}")
-    print_note(f"Signature: {board.signature}")
+    print_signature(board.signature)
     print_heading("Try next")
     for purpose, command in demo.next_commands.items():
         print_note(f"# {purpose}")
-        # Wrapping is left to the terminal, so that a command can be copied.
-        console.print(safe(command), soft_wrap=True)
+        print_unwrapped(command)
     print_index(demo.report)

@@ -5,7 +5,13 @@ from rich.text import Text
 from goldleaf.analysis.changes import BROKEN, FIXED, STILL_WRONG
 from goldleaf.analysis.diff import Diff
 from goldleaf.reports import diff as sheets
-from goldleaf.reports.terminal.console import console, print_heading, print_note, safe
+from goldleaf.reports.terminal.console import (
+    console,
+    print_heading,
+    print_note,
+    print_signature,
+    safe,
+)
 from goldleaf.reports.terminal.score import print_headline
 from goldleaf.reports.terminal.sheets import print_sheet
 from goldleaf.reports.terminal.values import print_listing, value_pair
@@ -42,7 +48,7 @@ def print_diff(diff: Diff, most: int | None) -> None:
         print_note(
             f"{'See' if diff.field else 'Narrow with --field PATH, or see'} more with --max-rows N or --all."
         )
-    print_note(f"Signature: {diff.new.signature}")
+    print_signature(diff.new.signature)
 
 
 def _print_values(diff: Diff, kind: str, most: int | None) -> None:

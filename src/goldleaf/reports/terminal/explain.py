@@ -5,13 +5,22 @@ from collections.abc import Sequence
 from rich.table import Column
 
 from goldleaf.analysis.explain import Explanation
-from goldleaf.reports.terminal.console import console, print_heading, print_note, safe, table
+from goldleaf.reports.terminal.console import (
+    console,
+    print_heading,
+    print_note,
+    print_signature,
+    print_unwrapped,
+    safe,
+    table,
+)
 from goldleaf.reports.terminal.losses import print_findings, print_losses
 from goldleaf.reports.terminal.rows import print_rows
 from goldleaf.reports.terminal.score import print_headline
 from goldleaf.reports.terminal.values import mark, value_pair, verdict_text
-from goldleaf.reports.text import counted, percent
+from goldleaf.reports.text import percent
 from goldleaf.scoring.verdicts import Verdict
+from goldleaf.wording import counted
 
 _MOST_FIELDS, _MOST_DIAGNOSES, _MOST_TABLES = 10, 8, 5
 _VALUES_A_ROW = 3
@@ -28,7 +37,7 @@ def print_explanation(explanation: Explanation, max_rows: int | None) -> None:
     if result.error is not None:
         print_headline(0.0, "failed, which scores 0", [])
         print_heading("Reason")
-        console.print(safe(result.error, "red"), soft_wrap=True)
+        print_unwrapped(result.error, "red")
     else:
         facts = [("Precision", percent(counts.precision), ""), ("Recall", percent(counts.recall), "")]
         if counts.gold_rows or counts.pred_rows:
@@ -42,7 +51,7 @@ def print_explanation(explanation: Explanation, max_rows: int | None) -> None:
     console.print()
     for note in result.notes:
         print_note(f"Note: {note}")
-    print_note(f"Signature: {explanation.signature}")
+    print_signature(explanation.signature)
 
 
 def _print_errors(explanation: Explanation, max_rows: int | None) -> None:

@@ -7,12 +7,20 @@ from rich.text import Text
 
 from goldleaf.analysis.fields import FieldAnalysis
 from goldleaf.analysis.ranking import Example, Pattern
-from goldleaf.reports.terminal.console import console, print_heading, print_note, safe, table
+from goldleaf.reports.terminal.console import (
+    console,
+    print_heading,
+    print_note,
+    print_signature,
+    safe,
+    table,
+)
 from goldleaf.reports.terminal.losses import print_findings, print_losses
 from goldleaf.reports.terminal.profile import print_profile
 from goldleaf.reports.terminal.score import print_headline
 from goldleaf.reports.terminal.values import value_pair
-from goldleaf.reports.text import counted, span
+from goldleaf.reports.text import lost, span
+from goldleaf.wording import counted
 
 
 def print_fields(analysis: FieldAnalysis, top: int) -> None:
@@ -42,7 +50,7 @@ def print_fields(analysis: FieldAnalysis, top: int) -> None:
     console.print()
     if losses and not profile:
         print_note("See one field with --field PATH, and one document with `goldleaf explain`.")
-    print_note(f"Signature: {grade.signature}")
+    print_signature(grade.signature)
 
 
 def _print_patterns(patterns: Sequence[Pattern], most: int) -> None:
@@ -53,8 +61,7 @@ def _print_patterns(patterns: Sequence[Pattern], most: int) -> None:
 
 def _finding(pattern: Pattern) -> Text:
     where = pattern.id if pattern.documents == 1 else f"{pattern.documents:,} documents, most in {pattern.id}"
-    points = f"{pattern.points:.2f}" if pattern.points >= 0.005 else "<0.01"
-    return Text.assemble(safe(f"{points} points in {where}: ", "dim"), safe(pattern.message))
+    return Text.assemble(safe(f"{lost(pattern.points)} points in {where}: ", "dim"), safe(pattern.message))
 
 
 def _print_examples(examples: Sequence[Example]) -> None:

@@ -5,10 +5,17 @@ from collections.abc import Mapping
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.summary import Summary
 from goldleaf.reports.sheets import Sheet
-from goldleaf.reports.terminal.console import console, print_heading, print_note, safe, table
+from goldleaf.reports.terminal.console import (
+    console,
+    print_heading,
+    print_signature,
+    safe,
+    table,
+)
 from goldleaf.reports.terminal.score import print_headline, print_verdicts
 from goldleaf.reports.terminal.sheets import print_sheet
-from goldleaf.reports.text import amount, counted, percent, span
+from goldleaf.reports.text import amount, percent, span
+from goldleaf.wording import counted
 
 _MOST_DOCUMENTS = 5
 
@@ -27,7 +34,7 @@ def print_grade(grade: Grade) -> None:
     _print_lowest(grade)
     _print_failed(grade)
     console.print()
-    print_note(f"Signature: {grade.signature}")
+    print_signature(grade.signature)
 
 
 def _facts(grade: Grade) -> list[tuple[str, str, str]]:
@@ -53,14 +60,13 @@ def _facts(grade: Grade) -> list[tuple[str, str, str]]:
 def _print_slices(kind: str, aside: str, slices: Mapping[str, Summary]) -> None:
     rows = [
         [
-            *(
-                label,
-                f"{each.documents:,}",
-                f"{each.failed:,}",
-                percent(each.accuracy, ""),
-                span(each.interval),
-            ),
-            *(percent(each.precision, ""), percent(each.recall, "")),
+            label,
+            f"{each.documents:,}",
+            f"{each.failed:,}",
+            percent(each.accuracy, ""),
+            span(each.interval),
+            percent(each.precision, ""),
+            percent(each.recall, ""),
         ]
         for label, each in slices.items()
     ]

@@ -5,7 +5,12 @@ from itertools import pairwise
 
 from goldleaf.analysis.leaderboard import Leaderboard
 from goldleaf.reports import leaderboard as sheets
-from goldleaf.reports.terminal.console import VERDICT_STYLES, console, print_note
+from goldleaf.reports.terminal.console import (
+    VERDICT_STYLES,
+    console,
+    print_note,
+    print_signature,
+)
 from goldleaf.reports.terminal.sheets import print_sheet
 
 _MOST_PAIRS = 15
@@ -31,4 +36,4 @@ def print_leaderboard(board: Leaderboard, slicings: Sequence[str] = ()) -> None:
             f"Only neighbours are paired here. --json and --format markdown give all {len(board.pairs)}."
         )
     print_note(sheets.RANK_NOTE)
-    print_note(f"Signature: {board.signature}")
+    print_signature(board.signature)

@@ -8,9 +8,17 @@ from rich.text import Text
 
 from goldleaf.analysis.diagnoses.finding import KINDS
 from goldleaf.analysis.losses import Loss
-from goldleaf.reports.terminal.console import VERDICT_STYLES, console, figures, safe, table
-from goldleaf.reports.text import counted
+from goldleaf.reports.terminal.console import (
+    VERDICT_STYLES,
+    bare_table,
+    console,
+    figures,
+    has_unicode,
+    safe,
+    table,
+)
 from goldleaf.scoring.counts import MISREAD, UNFOUND
+from goldleaf.wording import counted
 
 _BAR = 10
 _FIGURES = 48
@@ -45,7 +53,7 @@ def print_losses(losses: Sequence[Loss], most: int | None) -> None:
 
 def print_findings(findings: Iterable[tuple[str, Text]]) -> None:
     """Diagnoses, each as its kind and what to say of it."""
-    listed = table(Column(no_wrap=True, style="bold"), "", box=None, show_header=False, padding=(0, 0, 0, 2))
+    listed = bare_table(Column(no_wrap=True, style="bold"), "")
     for kind, text in findings:
         listed.add_row(KINDS[kind].capitalize(), text)
     console.print(listed)
@@ -69,7 +77,7 @@ def _bar(loss: Loss, length: float) -> Text:
     """Coloured by the commonest error."""
     errors = _errors(loss)
     style = _BAR_STYLES[errors.index(max(errors))] if any(errors) else "red"
-    return Text(("━" if console.encoding.startswith("utf") else "=") * round(length), style)
+    return Text(("━" if has_unicode() else "=") * round(length), style)
 
 
 def _rounded(points: Sequence[float]) -> list[str]:

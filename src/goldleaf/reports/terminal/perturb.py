@@ -1,14 +1,14 @@
 """What `perturb` wrote, and what to do with it."""
 
-import shlex
 from collections.abc import Iterator
 
 from rich.filesize import decimal
 
 from goldleaf.datasets.kinds import CONTROL
 from goldleaf.datasets.perturb import Perturbation
-from goldleaf.reports.terminal.console import console, figures, print_heading, safe, table
-from goldleaf.reports.text import counted
+from goldleaf.reports.commands import as_argument, command_line
+from goldleaf.reports.terminal.console import console, figures, print_heading, print_unwrapped, safe, table
+from goldleaf.wording import counted
 
 
 def print_perturbation(result: Perturbation) -> None:
@@ -23,8 +23,7 @@ def print_perturbation(result: Perturbation) -> None:
         console.print(kinds)
     console.print()
     for hint in _hints(result):
-        # Wrapping is left to the terminal, so that a path or a command can be copied.
-        console.print(safe(hint, "dim"), soft_wrap=True)
+        print_unwrapped(hint, "dim")
 
 
 def _hints(result: Perturbation) -> Iterator[str]:
@@ -32,5 +31,5 @@ def _hints(result: Perturbation) -> Iterator[str]:
         yield f"See each kind in {result.contact_sheet}"
     if not (result.out / "variants" / CONTROL).is_dir():
         yield f"Add --kinds {CONTROL} to tell a distortion's cost from that of losing the text layer."
-    yield f"Next: goldleaf run local --dataset {shlex.quote(str(result.out))} --out RUN"
+    yield f"Next: goldleaf run local --dataset {command_line([as_argument(result.out)])} --out RUN"
     yield "Then: goldleaf robustness RUN"

@@ -7,7 +7,8 @@ from goldleaf.reports.sheets import Sheet
 from goldleaf.reports.terminal.console import console, print_note
 from goldleaf.reports.terminal.score import print_headline
 from goldleaf.reports.terminal.sheets import print_sheet
-from goldleaf.reports.text import UNDEFINED, counted, percent, span
+from goldleaf.reports.text import UNDEFINED, percent, span
+from goldleaf.wording import counted, cut
 
 _CURVE_POINTS, _SURELY_LABELS = 10, 50
 _LONGEST_LABEL, _LONGEST_HEADER = 40, 14
@@ -62,7 +63,7 @@ def _print_matrix(classes: Classes, top: int) -> None:
         for label, row in zip(labels, counts, strict=True)
         if any(row)
     ]
-    header = ["Gold", *(_short(label, _LONGEST_HEADER) for label in labels)]
+    header = ["Gold", *(cut(label, _LONGEST_HEADER) for label in labels)]
     print_sheet(Sheet("Confusion matrix", "a column for each predicted class", header, rows))
 
 
@@ -106,5 +107,5 @@ def _print_calibration(calibration: Calibration, precision: float) -> None:
     print_sheet(Sheet("Risk and coverage", "of accepting the surest values unread", header, rows, ()))
 
 
-def _short(label: str, most: int = _LONGEST_LABEL) -> str:
-    return label if len(label) <= most else label[: most - 1] + "…"
+def _short(label: str) -> str:
+    return cut(label, _LONGEST_LABEL)

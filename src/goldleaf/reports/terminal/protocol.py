@@ -5,7 +5,17 @@ from rich.text import Text
 
 from goldleaf.analysis.protocol import Protocol
 from goldleaf.reports.protocol import checks_sheet, notes
-from goldleaf.reports.terminal.console import console, figures, print_heading, print_note, safe, table
+from goldleaf.reports.terminal.console import (
+    bare_table,
+    console,
+    figures,
+    has_unicode,
+    print_heading,
+    print_note,
+    print_unwrapped,
+    safe,
+    table,
+)
 
 _IN_ASCII = str.maketrans({"≥": ">=", "≤": "<="})
 
@@ -13,7 +23,7 @@ _IN_ASCII = str.maketrans({"≥": ">=", "≤": "<="})
 def print_protocol(protocol: Protocol) -> None:
     """What was tested, each check, and last the conclusion, where a log's reader looks. Not the warnings."""
     print_heading(protocol.title)
-    facts = table(Column(style="dim", no_wrap=True), "", box=None, show_header=False, padding=(0, 0, 0, 2))
+    facts = bare_table(Column(style="dim", no_wrap=True), "")
     for heading, text in protocol.facts.items():
         facts.add_row(heading, safe(text))
     console.print(facts)
@@ -24,7 +34,7 @@ def print_protocol(protocol: Protocol) -> None:
     for check, (name, required, result, size, verdict) in zip(protocol.checks, sheet.rows, strict=True):
         checks.add_row(
             safe(name),
-            _lines(required if console.encoding.startswith("utf") else required.translate(_IN_ASCII)),
+            _lines(required if has_unicode() else required.translate(_IN_ASCII)),
             _lines(result),
             size,
             safe(verdict, "green" if check.passed else "bold red"),
@@ -36,7 +46,7 @@ def print_protocol(protocol: Protocol) -> None:
 
     console.print()
     for check in protocol.failures:
-        console.print(safe(f"Not met: {check.name}: {check.reason}.", "red"), soft_wrap=True)
+        print_unwrapped(f"Not met: {check.name}: {check.reason}.", "red")
     console.print(safe(protocol.conclusion, "bold green" if protocol.passed else "bold red"))
 
 

@@ -2,7 +2,12 @@
 
 from goldleaf.reports.leaderboard import ranks_sheet
 from goldleaf.reports.site import Report
-from goldleaf.reports.terminal.console import console, print_heading, safe
+from goldleaf.reports.terminal.console import (
+    console,
+    print_heading,
+    print_unwrapped,
+    safe,
+)
 from goldleaf.reports.terminal.sheets import print_sheet
 
 
@@ -13,9 +18,9 @@ def print_report(report: Report) -> None:
     for name, protocol in report.protocols.items():
         console.print(safe(f"{name}: {protocol.conclusion}"))
     print_index(report)
-    console.print(safe(report.disclosure, "dim" if report.summary_only else "yellow"), soft_wrap=True)
+    print_unwrapped(report.disclosure, "dim" if report.summary_only else "yellow")
 
 
 def print_index(report: Report) -> None:
     print_heading("Report", "open it in a browser")
-    console.print(safe(report.index), soft_wrap=True)
+    print_unwrapped(report.index)

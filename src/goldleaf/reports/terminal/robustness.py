@@ -2,7 +2,11 @@
 
 from goldleaf.analysis.robustness import Robustness
 from goldleaf.reports import robustness as sheets
-from goldleaf.reports.terminal.console import console, print_note
+from goldleaf.reports.terminal.console import (
+    console,
+    print_note,
+    print_signature,
+)
 from goldleaf.reports.terminal.sheets import print_sheet
 
 
@@ -16,4 +20,4 @@ def print_robustness(result: Robustness) -> None:
     copy = min(result.variants[0].summary.per_document, key=lambda each: each.accuracy)
     if copy.accuracy < 1:
         print_note(f"To see one copy's errors, give `goldleaf explain` its id, such as {copy.id}")
-    print_note(f"Signature: {result.grade.signature}")
+    print_signature(result.grade.signature)

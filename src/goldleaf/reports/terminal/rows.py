@@ -10,10 +10,17 @@ from rich.text import Text
 
 from goldleaf.analysis.explain import FlawedRows
 from goldleaf.analysis.rows import Row
-from goldleaf.reports.terminal.console import console, print_heading, print_note, safe
+from goldleaf.reports.terminal.console import (
+    console,
+    has_unicode,
+    print_heading,
+    print_note,
+    safe,
+)
 from goldleaf.reports.terminal.values import mark, short_name, value_pair, verdict_text
-from goldleaf.reports.text import counted, printable, value_text
+from goldleaf.reports.text import printable, value_text
 from goldleaf.scoring.verdicts import Verdict
+from goldleaf.wording import counted
 
 _GAP = 2
 _WIDEST_CELL, _NARROWEST_CELL, _WIDEST_CONTEXT = 60, 18, 24
@@ -92,7 +99,7 @@ def _print_grid(flawed: FlawedRows, rows: Sequence[Row], widths: dict[str, int])
 def _print_lines(headers: Sequence[Text], lines: Iterable[Sequence[Text]], widths: Sequence[int]) -> None:
     """Lines are laid out here, as rich's tables take a second for every few hundred rows."""
     texts = [_line(headers, widths)]
-    if console.encoding.startswith("utf"):
+    if has_unicode():
         texts.append(Text("─" * (sum(widths) + _GAP * (len(widths) - 1))))
     for text in texts:
         text.stylize_before("dim")

@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from rich.table import Column, Table
 
 from goldleaf.datasets.files import dump_json
-from goldleaf.datasets.names import some
 from goldleaf.reports.terminal.console import safe, stderr
-from goldleaf.reports.text import counted, printable
+from goldleaf.reports.terminal.progress import waiting_bar
+from goldleaf.reports.text import printable
 from goldleaf.runs.plan import Plan, Step
 from goldleaf.runs.record import Stage
 from goldleaf.runs.scheduler import Tally
 from goldleaf.runs.spending import Spending, amounts
+from goldleaf.wording import counted, some
 
 
 def print_plan(plan: Plan) -> None:
@@ -77,33 +78,16 @@ def run_progress(label: str) -> Iterator[Callable[[Tally], None] | None]:
     if not stderr.is_terminal:
         yield None
         return
-    from rich import progress
+    with waiting_bar(redirect_stdout=True, failed="red", spent="none") as bar:
+        task = bar.add_task(printable(label), start=False, failed="", spent="")
 
-    bar = progress.Progress(
-        progress.SpinnerColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TextColumn("{task.fields[failed]}", "red", markup=False),
-        progress.TextColumn("{task.fields[spent]}", markup=False),
-        progress.TimeElapsedColumn(),
-        console=stderr,
-        transient=True,
-        refresh_per_second=5,
-    )
-    task = bar.add_task(printable(label), start=False, failed="", spent="")
+        def report(tally: Tally) -> None:
+            failed = f"{tally.failed:,} failed" if tally.failed else ""
+            spent = printable(amounts(tally.spent))
+            bar.update(task, completed=tally.done, total=tally.total, failed=failed, spent=spent)
+            bar.start_task(task)
+            bar.start()
+            if tally.done == tally.total:  # Its thread would keep grading's workers from forking.
+                bar.stop()
 
-    def report(tally: Tally) -> None:
-        failed = f"{tally.failed:,} failed" if tally.failed else ""
-        spent = printable(amounts(tally.spent))
-        bar.update(task, completed=tally.done, total=tally.total, failed=failed, spent=spent)
-        bar.start_task(task)
-        bar.start()
-        if tally.done == tally.total:  # Its thread would keep grading's workers from forking.
-            bar.stop()
-
-    try:
         yield report
-    finally:
-        if bar.live.is_started:
-            bar.stop()

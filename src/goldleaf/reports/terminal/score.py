@@ -3,20 +3,26 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from rich.table import Column
 from rich.text import Text
 
 from goldleaf.reports.terminal.console import (
     VERDICT_STYLES,
+    bare_table,
     console,
     figures,
+    has_unicode,
     print_heading,
     print_note,
+    print_signature,
     safe,
     table,
 )
+from goldleaf.reports.terminal.values import verdict_text
 from goldleaf.reports.text import percent, value_text
+from goldleaf.scoring.counts import VERDICTS
 from goldleaf.scoring.result import Score
-from goldleaf.scoring.verdicts import VERDICTS, Verdict
+from goldleaf.scoring.verdicts import Verdict
 
 _MOST_ERRORS = 15
 _BAR = 40
@@ -47,12 +53,12 @@ def print_score(score: Score, notes: Sequence[str], details: bool = False) -> No
     console.print()
     for note in notes:
         print_note(f"Note: {note}")
-    print_note(f"Signature: {score.signature}")
+    print_signature(score.signature)
 
 
 def print_headline(accuracy: float | None, remark: str, facts: Sequence[tuple[str, str, str]]) -> None:
     """Accuracy, then lesser facts: each a name, a figure and a remark."""
-    lines = table("", figures(""), "", box=None, show_header=False, padding=(0, 0, 0, 2))
+    lines = bare_table("", figures(""), "")
     lines.add_row(Text("Accuracy", "bold"), Text(percent(accuracy), "bold"), safe(remark, "dim"))
     for name, figure, aside in facts:
         lines.add_row(name, safe(figure), safe(aside, "dim"))
@@ -62,9 +68,9 @@ def print_headline(accuracy: float | None, remark: str, facts: Sequence[tuple[st
 def print_verdicts(rates: Mapping[str, float | None], counts: Mapping[str, int] | None = None) -> None:
     """A bar for each verdict's share."""
     numbers = [figures(""), figures("")] if counts else [figures("")]
-    bars = table("", *numbers, "", box=None, show_header=False, padding=(0, 0, 0, 2))
+    bars = bare_table("", *numbers, "")
     length = min(_BAR, console.width - 24 - (2 + len(f"{max(counts.values()):,}") if counts else 0))
-    block = "━" if console.encoding.startswith("utf") else "="
+    block = "━" if has_unicode() else "="
     for verdict, rate in rates.items():
         count = [f"{counts[verdict]:,}"] if counts else []
         bar = Text(block * math.floor(length * (rate or 0) + 0.5), VERDICT_STYLES[verdict])
@@ -73,13 +79,12 @@ def print_verdicts(rates: Mapping[str, float | None], counts: Mapping[str, int] 
 
 
 def _print_values(verdicts: Sequence[Verdict], why: bool) -> None:
-    values = table("Path", "Verdict", "Gold", "Predicted", *(["Why"] if why else []))
-    values.columns[1].no_wrap = True
+    values = table("Path", Column("Verdict", no_wrap=True), "Gold", "Predicted", *(["Why"] if why else []))
     limit = None if why else 80
     for each in verdicts:
         values.add_row(
             safe(each.path or each.pred_path),
-            Text(each.verdict.replace("_", " "), VERDICT_STYLES[each.verdict]),
+            verdict_text(each.verdict),
             safe(value_text(each.gold), limit=limit),
             safe(value_text(each.pred), limit=limit),
             *([safe(each.why or "", "dim")] if why else []),

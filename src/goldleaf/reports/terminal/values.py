@@ -8,7 +8,13 @@ from rich.table import Column
 from rich.text import Text
 
 from goldleaf.reports.differences import Span, differing_spans
-from goldleaf.reports.terminal.console import VERDICT_STYLES, console, safe, table
+from goldleaf.reports.terminal.console import (
+    VERDICT_STYLES,
+    console,
+    has_unicode,
+    safe,
+    table,
+)
 from goldleaf.reports.text import printable, value_text
 
 _DIFFERING = "bold underline"
@@ -19,7 +25,7 @@ _LEAD_IN = 12
 def mark(verdict: str) -> Text:
     """One character that tells a verdict without colour. Whatever was invented is a plus."""
     sign = _MARKS.get(verdict, "+")
-    return Text(sign if console.encoding.startswith("utf") else sign.replace("≠", "!"), _style(verdict))
+    return Text(sign if has_unicode() else sign.replace("≠", "!"), _style(verdict))
 
 
 def verdict_text(verdict: str) -> Text:
