@@ -1,22 +1,22 @@
 # The public names. `__init__.py` reads this list, so a line here is all that a new name needs.
 
+from goldleaf.analysis.acceptance.gate import gate as gate
+from goldleaf.analysis.acceptance.protocol import Protocol as Protocol
 from goldleaf.analysis.audit.auditing import audit as audit
 from goldleaf.analysis.audit.findings import Audit as Audit
-from goldleaf.analysis.benchmark import run as run
 from goldleaf.analysis.diff import Diff as Diff
 from goldleaf.analysis.diff import diff as diff
 from goldleaf.analysis.explain import Explanation as Explanation
 from goldleaf.analysis.explain import explain as explain
-from goldleaf.analysis.fields import FieldAnalysis as FieldAnalysis
-from goldleaf.analysis.fields import fields as fields
-from goldleaf.analysis.gate import gate as gate
+from goldleaf.analysis.fields.study import FieldAnalysis as FieldAnalysis
+from goldleaf.analysis.fields.study import fields as fields
 from goldleaf.analysis.grading import grade as grade
 from goldleaf.analysis.leaderboard import Leaderboard as Leaderboard
 from goldleaf.analysis.leaderboard import leaderboard as leaderboard
-from goldleaf.analysis.protocol import Protocol as Protocol
 from goldleaf.analysis.result import Grade as Grade
 from goldleaf.analysis.robustness import Robustness as Robustness
 from goldleaf.analysis.robustness import robustness as robustness
+from goldleaf.analysis.running import run as run
 from goldleaf.analysis.scoring import score as score
 from goldleaf.analysis.summary import DocumentGrade as DocumentGrade
 from goldleaf.analysis.summary import Summary as Summary

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import goldleaf
-from goldleaf.analysis.diagnoses.finding import KINDS
+from goldleaf.analysis.diagnoses.diagnosis import KINDS
 from goldleaf.analysis.diagnoses.search import diagnose
 
 SHAPES = {

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import goldleaf
 from goldleaf.analysis.bench import Bench
-from goldleaf.analysis.calibration import Calibration
-from goldleaf.analysis.labels import LabelCollector, inspect_labels
+from goldleaf.analysis.fields.calibration import Calibration
+from goldleaf.analysis.fields.labels import LabelCollector, inspect_labels
 from goldleaf.analysis.proportions import wilson
 from goldleaf.errors import GoldleafError
 from goldleaf.scoring.rules import Rules

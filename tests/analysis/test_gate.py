@@ -1,8 +1,8 @@
 import pytest
 
 import goldleaf
-from goldleaf.analysis.criteria import read_criteria
-from goldleaf.analysis.metrics import METRICS
+from goldleaf.analysis.acceptance.criteria import read_criteria
+from goldleaf.analysis.acceptance.metrics import METRICS
 from goldleaf.analysis.statistics import paired
 from goldleaf.errors import GoldleafError
 from tests.analysis.invoices import (

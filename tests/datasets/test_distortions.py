@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 
 from goldleaf.cli.commands import perturb as command
-from goldleaf.datasets import distortions
-from goldleaf.datasets.image_pdf import ImagePdf
-from goldleaf.datasets.kinds import KINDS, Distortion, parse_kinds
+from goldleaf.datasets.distorting import distortions
+from goldleaf.datasets.distorting.image_pdf import ImagePdf
+from goldleaf.datasets.distorting.kinds import KINDS, Distortion, parse_kinds
 from goldleaf.datasets.pages import Page, render_page
 from goldleaf.errors import GoldleafError
 from tests.datasets.pdfs import make_pdf

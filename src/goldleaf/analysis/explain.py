@@ -10,7 +10,7 @@ import numpy as np
 
 from goldleaf.analysis.bench import Bench
 from goldleaf.analysis.cases import Case, collector_paused, fields_of
-from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.diagnoses.diagnosis import Diagnosis
 from goldleaf.analysis.diagnoses.search import diagnose
 from goldleaf.analysis.losses import Loss, document_losses, is_under, unknown_field
 from goldleaf.analysis.rows import Alignment, Row, alignments, in_turn

@@ -39,7 +39,7 @@ def grade(
     if out is None:
         return run()[0]
 
-    from goldleaf.analysis.tables import grade_files, inspect_verdicts, merge_verdicts
+    from goldleaf.analysis.grade_files import grade_files, inspect_verdicts, merge_verdicts
 
     bench.refuse_inputs(out)
     with grade_files(out) as files:

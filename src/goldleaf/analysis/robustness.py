@@ -13,9 +13,9 @@ from goldleaf.analysis.losses import EMPTY, FAILED, document_losses
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import SIGNIFICANCE, TIE, Interval, Paired, holm, paired
 from goldleaf.analysis.summary import Summary
+from goldleaf.datasets.distorting.kinds import CONTROL
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.files import RulesLike
-from goldleaf.datasets.kinds import CONTROL
 from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.workers import Progress
 from goldleaf.display import html_table

@@ -1,38 +1,17 @@
-"""A grade as Arrow tables, and as the files that `grade --out` writes."""
+"""Results as Arrow tables."""
 
 import io
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from itertools import groupby
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
 
-import numpy as np
 import orjson
 import pyarrow as pa
 import pyarrow.json
-import pyarrow.parquet as pq
 
-from goldleaf.analysis.cases import Case
 from goldleaf.analysis.summary import DocumentGrade
-from goldleaf.datasets.document import Document
-from goldleaf.datasets.files import StrPath, dump_json
-from goldleaf.scoring.arrow import VERDICT_SCHEMA, labels, verdict_table
 from goldleaf.scoring.counts import ROW_COUNTS, VERDICTS
-from goldleaf.scoring.result import Score
 from goldleaf.wording import storable
 
-if TYPE_CHECKING:
-    from goldleaf.analysis.result import Grade
-
-SUMMARY, SCORES, VERDICT_TABLE = "summary.json", "scores.parquet", "verdicts.parquet"
-_ROW_GROUP = 100_000
-_TABLES_A_GROUP = 2_000
 _SCORES_AT_ONCE = 5_000
-_FEW = 1_000
-"""The most verdicts of a document that shares its table with others."""
-
 _SCORES_TYPES = {
     **dict.fromkeys(("id", "suite", "variant", "status", "error"), pa.string()),
     **dict.fromkeys(("accuracy", "precision", "recall", "f1"), pa.float64()),
@@ -48,10 +27,6 @@ def rows_table(rows: Iterable[Mapping[str, object]]) -> pa.Table:
     return pa.Table.from_pylist([{name: _cell(value) for name, value in row.items()} for row in rows])
 
 
-# The functions below go by way of bytes. Given a Python value, pyarrow imports pandas wherever that is
-# installed, which takes longer than writing most data sets' files.
-
-
 def scores_table(results: Sequence[DocumentGrade], signature: str) -> pa.Table:
     """A row for each result, with the signature in the table's metadata."""
     starts = range(0, len(results), _SCORES_AT_ONCE)
@@ -60,6 +35,8 @@ def scores_table(results: Sequence[DocumentGrade], signature: str) -> pa.Table:
 
 
 def _scores(results: Sequence[DocumentGrade]) -> pa.Table:
+    # By way of bytes: given a Python value, pyarrow imports pandas wherever that is installed, which takes
+    # longer than writing most data sets' files.
     rows = (result.to_dict() for result in results)
     lines = [orjson.dumps({name: _cell(row[name]) for name in _SCORES_TYPES}) for row in rows]
     return pyarrow.json.read_json(
@@ -69,113 +46,8 @@ def _scores(results: Sequence[DocumentGrade]) -> pa.Table:
     )
 
 
-class _Verdicts(NamedTuple):
-    """One document's verdicts, before they are a table."""
-
-    document: Document
-    score: Score
-
-
-def inspect_verdicts(case: Case) -> "pa.Table | _Verdicts | None":
-    """The verdicts of a case's one attempt. A failed one has none.
-
-    A table has a fixed cost of more than scoring a small document, so those wait for `merge_verdicts`.
-    """
-    [attempt] = case.attempts
-    if attempt.score is None:
-        return None
-    verdicts = _Verdicts(case.document, attempt.score)
-    # Evidence goes by path, and so belongs to one document.
-    return _table_of([verdicts]) if attempt.score.total > _FEW or attempt.score.evidence else verdicts
-
-
-def merge_verdicts(inspected: "list[pa.Table | _Verdicts | None]") -> Iterator[pa.Table | None]:
-    """Give each run of small documents one table, in the place of its first."""
-    for waiting, group in groupby(inspected, lambda each: isinstance(each, _Verdicts)):
-        run: list[Any] = list(group)
-        yield from [_table_of(run), *[None] * (len(run) - 1)] if waiting else run
-
-
 def _cell(value: object) -> object:
     """Arrow holds only true UTF-8."""
     if isinstance(value, list):
         return [_cell(item) for item in value]
     return storable(value) if isinstance(value, str) else value
-
-
-def _table_of(run: Sequence[_Verdicts]) -> pa.Table:
-    """The verdicts of some documents, each under its id and suite. Only a lone one may have evidence."""
-    table = verdict_table([sheet for each in run for sheet in each.score.sheets], run[0].score.evidence)
-    owners = np.arange(len(run)).repeat([each.score.total for each in run])
-    for name in ("suite", "id"):
-        table = table.add_column(0, name, labels([getattr(each.document, name) for each in run], owners))
-    return table
-
-
-def _summary_text(summary: Mapping[str, Any]) -> Iterator[str]:
-    """Indented JSON in pieces, with a line for each document. Indenting those too takes much memory."""
-    for number, (key, value) in enumerate(summary.items()):
-        yield f'{"," if number else "{"}\n  "{key}": '
-        if key.startswith("per_") and value:
-            yield from (f"{',' if at else '['}\n    {dump_json(row)}" for at, row in enumerate(value))
-            yield "\n  ]"
-        else:
-            yield dump_json(value, indent=2).replace("\n", "\n  ")
-    yield "\n}\n"
-
-
-class GradeFiles:
-    """The files of one grade, gathered in a draft folder so that a failure leaves the old ones whole."""
-
-    def __init__(self, draft: Path, out: Path) -> None:
-        self._draft, self._out = draft, out
-        repeating = ["id", "suite", "field", "verdict", "why"]
-        types = {field.name: field.type for field in VERDICT_SCHEMA}
-        types |= dict.fromkeys(repeating, pa.dictionary(pa.int32(), pa.string()))
-        # Without Arrow's own schema in the file, readers see plain strings. Paths and values seldom
-        # repeat, so a dictionary or a range of them would cost time and save none.
-        self._writer = pq.ParquetWriter(
-            draft / VERDICT_TABLE,
-            pa.schema([(name, types[name]) for name in ("id", "suite", *VERDICT_SCHEMA.names)]),
-            use_dictionary=repeating,
-            write_statistics=["id", "suite"],
-            store_schema=False,
-        )
-        self._waiting: list[pa.Table] = []
-        self._rows = 0
-
-    def add_verdicts(self, _document: Document, verdicts: pa.Table | None) -> None:
-        if verdicts is not None:
-            self._waiting.append(verdicts)
-            self._rows += len(verdicts)
-        if self._rows >= _ROW_GROUP or len(self._waiting) >= _TABLES_A_GROUP:
-            self._flush()
-
-    def finish(self, grade: "Grade") -> None:
-        self._flush()
-        self.close()
-        pq.write_table(grade.to_arrow(), self._draft / SCORES)
-        with (self._draft / SUMMARY).open("w", encoding="utf-8") as file:
-            file.writelines(_summary_text(grade.to_dict()))
-        for name in (VERDICT_TABLE, SCORES, SUMMARY):
-            (self._draft / name).replace(self._out / name)
-
-    def close(self) -> None:
-        self._writer.close()
-
-    def _flush(self) -> None:
-        if self._waiting:
-            self._writer.write_table(pa.concat_tables(self._waiting).unify_dictionaries())
-        self._waiting, self._rows = [], 0
-
-
-@contextmanager
-def grade_files(out: StrPath) -> Iterator[GradeFiles]:
-    """Files on their way into the folder `out`. Unless they are finished, it gains nothing."""
-    folder = Path(out).expanduser()
-    folder.mkdir(parents=True, exist_ok=True)
-    with (
-        tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as draft,
-        closing(GradeFiles(Path(draft), folder)) as files,
-    ):
-        yield files

@@ -8,12 +8,12 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from goldleaf.datasets.contact_sheet import contact_sheet
 from goldleaf.datasets.dataset import Dataset
+from goldleaf.datasets.distorting.contact_sheet import contact_sheet
+from goldleaf.datasets.distorting.image_pdf import EncodedPage, ImagePdf
+from goldleaf.datasets.distorting.kinds import Distortion, parse_kinds
 from goldleaf.datasets.export import export_file, export_labels
 from goldleaf.datasets.files import StrPath, drafting, dump_json, read_json, write_atomic
-from goldleaf.datasets.image_pdf import EncodedPage, ImagePdf
-from goldleaf.datasets.kinds import Distortion, parse_kinds
 from goldleaf.datasets.load import load_dataset
 from goldleaf.datasets.names import children, folded, visible
 from goldleaf.datasets.pages import drawable_pages, render_page

@@ -11,7 +11,7 @@ from goldleaf.datasets.files import StrPath, write_atomic
 from goldleaf.datasets.load import load_dataset
 from goldleaf.datasets.names import visible
 from goldleaf.errors import GoldleafError
-from goldleaf.reports.commands import as_argument, command_line
+from goldleaf.reports.shell import as_argument, command_line
 from goldleaf.reports.site import Report, report
 from goldleaf.runs.runner import Watcher, run_system
 from goldleaf.runs.scheduler import Tally

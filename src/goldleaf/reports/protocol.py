@@ -3,8 +3,8 @@
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from goldleaf.analysis.classes import SMALL_SAMPLE
-from goldleaf.analysis.protocol import Protocol
+from goldleaf.analysis.acceptance.protocol import Protocol
+from goldleaf.analysis.fields.classes import SMALL_SAMPLE
 from goldleaf.analysis.statistics import CONFIDENCE
 from goldleaf.reports.sheets import Sheet, markdown_table, markdown_text
 from goldleaf.reports.text import printable

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from goldleaf.analysis.robustness import Drop, Robustness
 from goldleaf.analysis.statistics import SIGNIFICANCE
-from goldleaf.datasets.kinds import CONTROL
+from goldleaf.datasets.distorting.kinds import CONTROL
 from goldleaf.reports.sheets import Sheet, csv_table, latex_page, markdown_page
 from goldleaf.reports.text import UNDEFINED, percent, points, span
 from goldleaf.wording import counted, some

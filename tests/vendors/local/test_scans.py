@@ -12,7 +12,7 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from goldleaf.datasets.distortions import blur, fade, watermark
+from goldleaf.datasets.distorting.distortions import blur, fade, watermark
 from goldleaf.datasets.load import load_dataset
 from goldleaf.datasets.pages import Page
 from goldleaf.errors import GoldleafError

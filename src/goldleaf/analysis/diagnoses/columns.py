@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.diagnoses.diagnosis import Diagnosis
 from goldleaf.analysis.readings import is_telling, read_keys
 from goldleaf.analysis.rows import Alignment
 from goldleaf.scoring.arrays import Ints, Mask

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.diagnoses.diagnosis import Diagnosis
 from goldleaf.analysis.readings import is_telling, read_keys
 from goldleaf.scoring.counts import FABRICATED, UNFOUND
 from goldleaf.scoring.paths import format_path, parse_path

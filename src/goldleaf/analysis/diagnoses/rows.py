@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.diagnoses.diagnosis import Diagnosis
 from goldleaf.analysis.rows import Alignment, Row
 from goldleaf.scoring.arrays import Ints, Mask
 from goldleaf.scoring.counts import MATCHED

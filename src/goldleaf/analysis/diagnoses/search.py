@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from goldleaf.analysis.diagnoses.columns import empty_columns, slipped_column, swapped_columns, wrong_columns
-from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.diagnoses.diagnosis import Diagnosis
 from goldleaf.analysis.diagnoses.keys import wrong_keys
 from goldleaf.analysis.diagnoses.rows import extra_rows, lost_stretches, near_items, repeated_rows
 from goldleaf.analysis.diagnoses.values import converted_values, same_error

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.diagnoses.diagnosis import Diagnosis
 from goldleaf.analysis.readings import read_keys
 from goldleaf.scoring.counts import MISREAD
 from goldleaf.scoring.values.dates import is_ambiguous, swapped

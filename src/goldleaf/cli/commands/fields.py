@@ -61,7 +61,7 @@ def fields(
 ) -> None:
     """Rank fields by the points that each costs, or study one: its classes, refusals and calibration."""
     prepare_to_score()
-    from goldleaf.analysis.fields import fields
+    from goldleaf.analysis.fields.study import fields
 
     with progress("Grading") as report:
         result = fields(

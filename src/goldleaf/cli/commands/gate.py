@@ -48,9 +48,9 @@ def gate(
 ) -> None:
     """Test a system against acceptance criteria, as in CI. Exits with 1 if it fails."""
     prepare_to_score()
+    from goldleaf.analysis.acceptance.criteria import read_criteria
+    from goldleaf.analysis.acceptance.gate import Gate
     from goldleaf.analysis.bench import Bench
-    from goldleaf.analysis.criteria import read_criteria
-    from goldleaf.analysis.gate import Gate
     from goldleaf.reports import protocol as render
 
     files = out or []

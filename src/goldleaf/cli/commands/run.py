@@ -51,13 +51,13 @@ def run(
     workers: options.WorkersOption = None,
 ) -> None:
     """Run a system on a data set, then grade it. The same command again resumes."""
-    from goldleaf.analysis import benchmark
+    from goldleaf.analysis import running
     from goldleaf.reports.terminal.console import print_warning
     from goldleaf.reports.terminal.run import run_progress
 
     try:
         with calling.calling_out(), run_progress(vendor) as progress:
-            result = benchmark.run(
+            result = running.run(
                 vendor,
                 dataset,
                 out,

@@ -8,17 +8,17 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from goldleaf.analysis.acceptance.criteria import read_criteria
+from goldleaf.analysis.acceptance.gate import Gate
+from goldleaf.analysis.acceptance.protocol import Protocol
 from goldleaf.analysis.bench import Bench, Systems, list_systems
-from goldleaf.analysis.criteria import read_criteria
-from goldleaf.analysis.gate import Gate
 from goldleaf.analysis.leaderboard import Leaderboard
-from goldleaf.analysis.protocol import Protocol
 from goldleaf.datasets.files import RulesLike, StrPath, files_among
 from goldleaf.datasets.selection import Selection
 from goldleaf.datasets.workers import Progress, map_work
 from goldleaf.errors import GoldleafError
-from goldleaf.reports.commands import command_line
 from goldleaf.reports.settings import MAX_PAGES
+from goldleaf.reports.shell import command_line
 from goldleaf.reports.site.findings import Collector, values_a_document
 from goldleaf.reports.site.folder import site_draft
 from goldleaf.reports.site.inspecting import Inspector

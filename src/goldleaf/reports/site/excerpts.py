@@ -11,7 +11,7 @@ from goldleaf.analysis.result import Grade
 from goldleaf.analysis.summary import DocumentGrade
 from goldleaf.reports import text
 from goldleaf.reports.diff import Entry
-from goldleaf.reports.differences import differing_spans
+from goldleaf.reports.spans import differing_spans
 
 MOST_FIELDS, MOST_MATRICES, MOST_CLASSES = 1_000, 20, 12
 _LEAD_IN, _LONGEST_VALUE = 10, 120

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
+from goldleaf.analysis.acceptance.gate import Gate
+from goldleaf.analysis.acceptance.protocol import Protocol
 from goldleaf.analysis.bench import Bench
 from goldleaf.analysis.diff import Diff, DiffCollector
-from goldleaf.analysis.gate import Gate
-from goldleaf.analysis.labels import LabelCollector
+from goldleaf.analysis.fields.labels import LabelCollector
+from goldleaf.analysis.fields.profile import Profile
+from goldleaf.analysis.fields.ranking import Ranking, RankingCollector
 from goldleaf.analysis.leaderboard import Leaderboard
-from goldleaf.analysis.profile import Profile
-from goldleaf.analysis.protocol import Protocol
-from goldleaf.analysis.ranking import Ranking, RankingCollector
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.robustness import DropCollector, Robustness
 from goldleaf.datasets.document import Document

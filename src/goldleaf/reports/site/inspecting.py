@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from goldleaf.analysis.cases import Case
-from goldleaf.analysis.diagnoses.finding import KINDS
+from goldleaf.analysis.diagnoses.diagnosis import KINDS
 from goldleaf.analysis.diff import Compared, compare_attempts
-from goldleaf.analysis.labels import LabelTallies, inspect_labels
-from goldleaf.analysis.ranking import DocumentLosses, inspect_losses
+from goldleaf.analysis.fields.labels import LabelTallies, inspect_labels
+from goldleaf.analysis.fields.ranking import DocumentLosses, inspect_losses
 from goldleaf.analysis.robustness import FieldLosses, field_losses
 from goldleaf.reports.site.names import page_file, values_file
 from goldleaf.reports.site.pages import Pages, Picture, find_pages

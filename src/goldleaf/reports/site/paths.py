@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldleaf.reports.commands import as_argument
+from goldleaf.reports.shell import as_argument
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from goldleaf.reports.differences import differing_spans
+from goldleaf.reports.spans import differing_spans
 from goldleaf.scoring.arrays import Ints
 from goldleaf.scoring.counts import MISREAD, UNFOUND
 from goldleaf.scoring.paths import format_path

@@ -7,9 +7,10 @@ from typing import Any
 import jinja2
 
 import goldleaf
-from goldleaf.analysis import classes, leaderboard
-from goldleaf.analysis.diagnoses.finding import KINDS
-from goldleaf.datasets.kinds import CONTROL
+from goldleaf.analysis.diagnoses.diagnosis import KINDS
+from goldleaf.analysis.fields.classes import SMALL_SAMPLE
+from goldleaf.analysis.leaderboard import rank_text
+from goldleaf.datasets.distorting.kinds import CONTROL
 from goldleaf.reports import diff, protocol, robustness, text
 from goldleaf.reports.leaderboard import RANK_NOTE, profile_sheet
 from goldleaf.reports.site import charts, excerpts, names
@@ -85,7 +86,7 @@ def _environment(shorten: Shortener) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update({each.__name__: each for each in _FILTERS})
-    environment.filters.update(shorten=shorten, figure="{:,}".format, rank=leaderboard.rank_text)
+    environment.filters.update(shorten=shorten, figure="{:,}".format, rank=rank_text)
     environment.globals.update(
         version=goldleaf.__version__,
         charts=charts,
@@ -106,6 +107,6 @@ def _environment(shorten: Shortener) -> jinja2.Environment:
         DIAGNOSES=KINDS,
         RANK_NOTE=RANK_NOTE,
         CONTROL=CONTROL,
-        SMALL_SAMPLE=classes.SMALL_SAMPLE,
+        SMALL_SAMPLE=SMALL_SAMPLE,
     )
     return environment

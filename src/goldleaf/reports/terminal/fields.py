@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rich.table import Column
 from rich.text import Text
 
-from goldleaf.analysis.fields import FieldAnalysis
-from goldleaf.analysis.ranking import Example, Pattern
+from goldleaf.analysis.fields.ranking import Example, Pattern
+from goldleaf.analysis.fields.study import FieldAnalysis
 from goldleaf.reports.terminal.console import (
     console,
     print_heading,

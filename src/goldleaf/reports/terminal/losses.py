@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from rich.table import Column
 from rich.text import Text
 
-from goldleaf.analysis.diagnoses.finding import KINDS
+from goldleaf.analysis.diagnoses.diagnosis import KINDS
 from goldleaf.analysis.losses import Loss
 from goldleaf.reports.terminal.console import (
     VERDICT_STYLES,

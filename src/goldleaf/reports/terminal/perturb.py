@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rich.filesize import decimal
 
-from goldleaf.datasets.kinds import CONTROL
+from goldleaf.datasets.distorting.kinds import CONTROL
 from goldleaf.datasets.perturb import Perturbation
-from goldleaf.reports.commands import as_argument, command_line
+from goldleaf.reports.shell import as_argument, command_line
 from goldleaf.reports.terminal.console import console, figures, print_heading, print_unwrapped, safe, table
 from goldleaf.wording import counted
 

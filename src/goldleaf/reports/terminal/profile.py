@@ -1,8 +1,8 @@
 """One field's refusals, classes and calibration in the terminal."""
 
-from goldleaf.analysis.calibration import Calibration
-from goldleaf.analysis.classes import CLASS_RATIOS, SMALL_SAMPLE, Classes
-from goldleaf.analysis.profile import Profile
+from goldleaf.analysis.fields.calibration import Calibration
+from goldleaf.analysis.fields.classes import CLASS_RATIOS, SMALL_SAMPLE, Classes
+from goldleaf.analysis.fields.profile import Profile
 from goldleaf.reports.sheets import Sheet
 from goldleaf.reports.terminal.console import console, print_note
 from goldleaf.reports.terminal.score import print_headline

@@ -3,7 +3,7 @@
 from rich.table import Column
 from rich.text import Text
 
-from goldleaf.analysis.protocol import Protocol
+from goldleaf.analysis.acceptance.protocol import Protocol
 from goldleaf.reports.protocol import checks_sheet, notes
 from goldleaf.reports.terminal.console import (
     bare_table,

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.table import Column
 from rich.text import Text
 
-from goldleaf.reports.differences import Span, differing_spans
+from goldleaf.reports.spans import Span, differing_spans
 from goldleaf.reports.terminal.console import (
     VERDICT_STYLES,
     console,

@@ -10,9 +10,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from goldleaf.analysis.calibration import PRECISION
+from goldleaf.analysis.acceptance.metrics import METRICS, Level, Metric
+from goldleaf.analysis.fields.calibration import PRECISION
 from goldleaf.analysis.losses import as_field
-from goldleaf.analysis.metrics import METRICS, Level, Metric
 from goldleaf.analysis.proportions import check_level
 from goldleaf.datasets.files import StrPath, read_toml
 from goldleaf.datasets.names import normal

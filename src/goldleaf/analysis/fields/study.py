@@ -1,22 +1,25 @@
-"""Which fields cost a system its points, and how it does at any one of them.
-
-To have these from a pass of your own, take the halves: `ranking` for the costs and diagnoses, `answers` and
-`profile` for a named field, and `labels` for every field that holds a label.
-"""
+"""Which fields cost a system its points, and how it does at any one of them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from goldleaf.analysis.answers import Answers, Question, Tally
 from goldleaf.analysis.bench import Bench
-from goldleaf.analysis.calibration import PRECISION
 from goldleaf.analysis.cases import Case
-from goldleaf.analysis.classes import CLASS_RATIOS
-from goldleaf.analysis.profile import FIELD_RATIOS, Profile, Tallied, no_such_field, question_of, relevant
+from goldleaf.analysis.fields.answers import Answers, Question, Tally
+from goldleaf.analysis.fields.calibration import PRECISION
+from goldleaf.analysis.fields.classes import CLASS_RATIOS
+from goldleaf.analysis.fields.profile import (
+    FIELD_RATIOS,
+    Profile,
+    Tallied,
+    no_such_field,
+    question_of,
+    relevant,
+)
+from goldleaf.analysis.fields.ranking import DocumentLosses, Ranking, RankingCollector, inspect_losses
 from goldleaf.analysis.proportions import check_level
-from goldleaf.analysis.ranking import DocumentLosses, Ranking, RankingCollector, inspect_losses
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import CONFIDENCE
 from goldleaf.datasets.document import Document

@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import goldleaf
-from goldleaf.analysis.criteria import Criteria, Criterion
-from goldleaf.analysis.measures import Measure
+from goldleaf.analysis.acceptance.criteria import Criteria, Criterion
+from goldleaf.analysis.acceptance.samples import Measure
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import TIE
 from goldleaf.datasets.files import dump_json

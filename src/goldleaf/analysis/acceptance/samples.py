@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goldleaf.analysis.classes import CLASS_RATIOS, Classes
-from goldleaf.analysis.criteria import Criterion
-from goldleaf.analysis.metrics import CALIBRATION
-from goldleaf.analysis.profile import Profile
+from goldleaf.analysis.acceptance.criteria import Criterion
+from goldleaf.analysis.acceptance.metrics import CALIBRATION
+from goldleaf.analysis.fields.classes import CLASS_RATIOS, Classes
+from goldleaf.analysis.fields.profile import Profile
+from goldleaf.analysis.fields.refusals import REFUSAL_COUNTS
 from goldleaf.analysis.proportions import wilson
-from goldleaf.analysis.refusals import REFUSAL_COUNTS
 from goldleaf.analysis.statistics import CONFIDENCE, Interval, mean_interval
 from goldleaf.analysis.summary import RATIOS, Summary
 

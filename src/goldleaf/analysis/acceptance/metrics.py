@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from goldleaf.analysis.classes import CLASS_RATIOS, ClassCounts
-from goldleaf.analysis.profile import FIELD_RATIOS
-from goldleaf.analysis.refusals import REFUSAL_COUNTS
+from goldleaf.analysis.fields.classes import CLASS_RATIOS, ClassCounts
+from goldleaf.analysis.fields.profile import FIELD_RATIOS
+from goldleaf.analysis.fields.refusals import REFUSAL_COUNTS
 from goldleaf.analysis.summary import RATIOS, UNBOUNDED
 from goldleaf.scoring.counts import VERDICTS
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from goldleaf.analysis.answers import Label, Pair, Question
+from goldleaf.analysis.fields.answers import Label, Pair, Question
 from goldleaf.analysis.proportions import count_interval, share
 from goldleaf.analysis.readings import read_keys
 from goldleaf.analysis.statistics import CONFIDENCE, Interval

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from goldleaf.analysis.answers import BLANK, Answers, Question, Tally, table_of
 from goldleaf.analysis.cases import Case
-from goldleaf.analysis.profile import Profile, relevant
+from goldleaf.analysis.fields.answers import BLANK, Answers, Question, Tally, table_of
+from goldleaf.analysis.fields.profile import Profile, relevant
 from goldleaf.datasets.document import Document
 from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.schema import schema_fields, value_fields

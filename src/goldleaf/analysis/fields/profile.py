@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from goldleaf.analysis.answers import Question, Tally
-from goldleaf.analysis.calibration import PRECISION, Calibration
 from goldleaf.analysis.cases import collector_paused, fields_of
-from goldleaf.analysis.classes import Classes, Naming
+from goldleaf.analysis.fields.answers import Question, Tally
+from goldleaf.analysis.fields.calibration import PRECISION, Calibration
+from goldleaf.analysis.fields.classes import Classes, Naming
+from goldleaf.analysis.fields.refusals import REFUSAL_COUNTS, REFUSAL_RATIOS, Refusals
 from goldleaf.analysis.losses import NO_VERDICTS, Loss, as_field, unknown_field
 from goldleaf.analysis.proportions import count_interval, share
-from goldleaf.analysis.refusals import REFUSAL_COUNTS, REFUSAL_RATIOS, Refusals
 from goldleaf.analysis.statistics import CONFIDENCE, Interval, ratio_intervals
 from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import Document

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from goldleaf.analysis.answers import Pair
+from goldleaf.analysis.fields.answers import Pair
 
 
 class Refusals(NamedTuple):

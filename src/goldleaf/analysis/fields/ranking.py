@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from goldleaf.analysis.cases import Case
-from goldleaf.analysis.diagnoses.finding import Diagnosis
+from goldleaf.analysis.diagnoses.diagnosis import Diagnosis
 from goldleaf.analysis.diagnoses.search import diagnose
 from goldleaf.analysis.losses import NO_VERDICTS, Loss, forfeit, ranked
 from goldleaf.datasets.document import Document

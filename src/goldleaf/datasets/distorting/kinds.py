@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from random import Random
 
-from goldleaf.datasets import distortions
-from goldleaf.datasets.image_pdf import EncodedPage, encode_page
+from goldleaf.datasets.distorting import distortions
+from goldleaf.datasets.distorting.image_pdf import EncodedPage, encode_page
 from goldleaf.datasets.names import folded
 from goldleaf.datasets.pages import Page
 from goldleaf.errors import GoldleafError, suggest

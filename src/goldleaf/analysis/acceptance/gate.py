@@ -6,14 +6,14 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from goldleaf.analysis.answers import Question, Tally, inspect_answers
+from goldleaf.analysis.acceptance.criteria import EACH, SLICINGS, Criteria, Criterion, read_criteria
+from goldleaf.analysis.acceptance.protocol import Check, Protocol
+from goldleaf.analysis.acceptance.samples import Measure, Sample, difference_interval
 from goldleaf.analysis.bench import Bench, all_warnings
 from goldleaf.analysis.cases import Case, collector_paused
-from goldleaf.analysis.classes import Naming
-from goldleaf.analysis.criteria import EACH, SLICINGS, Criteria, Criterion, read_criteria
-from goldleaf.analysis.measures import Measure, Sample, difference_interval
-from goldleaf.analysis.profile import Profile, Tallied, no_such_field, question_of, relevant
-from goldleaf.analysis.protocol import Check, Protocol
+from goldleaf.analysis.fields.answers import Question, Tally, inspect_answers
+from goldleaf.analysis.fields.classes import Naming
+from goldleaf.analysis.fields.profile import Profile, Tallied, no_such_field, question_of, relevant
 from goldleaf.analysis.result import Grade
 from goldleaf.analysis.statistics import CONFIDENCE
 from goldleaf.analysis.summary import Summary
