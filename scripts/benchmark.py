@@ -25,7 +25,7 @@ AGAINST_PEERS = {
     **{f"{shape}-2000": (25, 2) for shape in ("noisy", "shifted", "repetitive", "unrelated")},
 }
 LONG_DOCUMENT = 5000
-"""A data set that has a document of this many values has the target of long tables, and any other a form's."""
+"""A data set with a document of this many values has the target of long tables; any other, a form's."""
 LARGE = ["wide", "register", "noisy", "shifted", "repetitive", "nested", "matrix", "scalars", "unrelated"]
 TENFOLD = [(shape, size) for shape in ("table", "nested") for size in (2500, 25_000)]
 COLUMNS = "Work", "`standard`", "`omni`", "Reference", "llama", "Ratios", "Target", "Met"
