@@ -83,3 +83,13 @@ def test_slow_work_is_awaited_but_a_cluster_that_loses_every_worker_is_an_error(
         with pytest.raises(GoldleafError, match="lost all its workers"):
             list(results)
         cluster.workers[0].status = distributed.core.Status.running
+
+
+def test_a_scheduler_that_goes_away_is_an_error(monkeypatch):
+    monkeypatch.setattr("goldleaf.datasets.cluster.TIMEOUT", 1)
+    with start_cluster(1) as cluster:
+        results = workers.map_work(time.sleep, [0.05] * 20, cluster=cluster.scheduler_address)
+        next(results)
+    time.sleep(2)  # The client gives up on it meanwhile.
+    with pytest.raises(GoldleafError, match="gave up"):
+        list(results)

@@ -3,7 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 from goldleaf.errors import GoldleafError, require
@@ -29,6 +29,8 @@ def on_cluster(
         pending: deque[Any] = deque()
         try:
             for batch in batches:
+                if client.status != "running":
+                    raise distributed.CancelledError("its scheduler has gone.")
                 pending.append(client.submit(batch, pure=False))
                 if len(pending) >= most:
                     yield _result(pending.popleft(), address)
@@ -75,13 +77,14 @@ def _connected(distributed: Any, address: str) -> Iterator[Any]:
             f"No Dask scheduler answers at {address} ({error}). "
             "Start one with `dask scheduler`, and pass the address that it prints."
         ) from error
+    # A client that loses its scheduler logs tracebacks, which would bury our message.
+    loggers = [logging.getLogger(f"distributed.{name}") for name in ("client", "batched")]
+    was_disabled = {logger: logger.disabled for logger in loggers}
     try:
-        yield client
+        for logger in loggers:
+            logger.disabled = True
+        with closing(client):
+            yield client
     finally:
-        # A client that has lost its scheduler logs a traceback as it closes, which would bury our message.
-        logger = logging.getLogger("distributed.client")
-        disabled, logger.disabled = logger.disabled, True
-        try:
-            client.close()
-        finally:
+        for logger, disabled in was_disabled.items():
             logger.disabled = disabled
