@@ -144,7 +144,7 @@ class Bench:
         # A folder's gold/ or predictions/ may be a link to another place.
         links = [Path(entry.path) for folder in inputs for entry in visible(folder) if entry.is_symlink()]
         for source in (*inputs, *links, *files_among(settings)):
-            if target.is_relative_to(source.resolve()):
+            if source.exists() and target.is_relative_to(source.resolve()):
                 raise GoldleafError(
                     f"{out} would be written into {source}, which is an input. Choose a place outside it."
                 )
