@@ -1,6 +1,8 @@
 import csv
 import io
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import goldleaf
@@ -70,3 +72,14 @@ def test_out_may_be_named_like_the_rules_but_not_like_an_input(cli, tmp_path):
     cli(*command, "omni/board.md", cwd=tmp_path)
     assert "acme" in (tmp_path / "omni/board.md").read_text(encoding="utf-8")
     assert "is an input" in cli(*command, "schema.json", cwd=tmp_path, code=2).stderr
+
+
+def test_out_may_not_be_the_gold_that_a_manifest_points_to(cli, tmp_path):
+    (tmp_path / "truth").mkdir()
+    (tmp_path / "truth" / "a.json").write_text('{"x": 1}')
+    (tmp_path / "acme.jsonl").write_text('{"id": "a", "x": 1}')
+    row = {"doc_id": "a", "gt_path": "truth/a.json", "schema": '{"type": "object"}'}
+    pq.write_table(pa.Table.from_pylist([row]), tmp_path / "manifest.parquet")
+    command = ("leaderboard", "acme.jsonl", "--dataset", "manifest.parquet", "--out")
+    assert "is an input" in cli(*command, "truth/a.json", cwd=tmp_path, code=2).stderr
+    cli(*command, "board.json", cwd=tmp_path)

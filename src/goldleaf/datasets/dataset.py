@@ -9,6 +9,7 @@ from pathlib import Path
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.names import as_id, bare, folded, hidden
 from goldleaf.datasets.selection import Selection
+from goldleaf.datasets.sources import File
 from goldleaf.errors import GoldleafError, refuse_all, suggest_or_list
 from goldleaf.wording import some
 
@@ -60,7 +61,12 @@ class Dataset:
         if self.root:
             return [self.root]
         file = Path(self.source)
-        return [file, *map(file.with_name, _BESIDE_A_FILE)] if file.is_absolute() else []
+        if not file.is_absolute():
+            return []
+        # A manifest points to files. Other work may share its own folder, but not theirs.
+        golds = {Path(each.gold_source.path) for each in self.listing if isinstance(each.gold_source, File)}
+        pointed_to = {gold if file.is_relative_to(gold.parent) else gold.parent for gold in golds}
+        return [file, *map(file.with_name, _BESIDE_A_FILE), *pointed_to]
 
     def __len__(self) -> int:
         return len(self.documents)

@@ -8,6 +8,7 @@ from goldleaf.scoring.values.interning import Key, Scalar
 from goldleaf.scoring.values.near import as_number, is_moment, within_tolerance
 from goldleaf.scoring.values.numbers import plain
 from goldleaf.scoring.values.text import readable
+from goldleaf.wording import cut
 
 _LONGEST_SHOWN = 40
 
@@ -53,7 +54,8 @@ def _both_readings(gold: Key, pred: Key, rule: FieldRule) -> str:
     if max(len(first), len(second)) > _LONGEST_SHOWN:
         # Start a little before the first difference.
         start = len(commonprefix([first, second])) - 10  # noqa: RUF071 (these are not paths)
-        first, second = (_cut("…" + text[start:] if start > 10 else text) for text in (first, second))
+        tails = ("…" + text[start:] if start > 10 else text for text in (first, second))
+        first, second = (cut(tail, _LONGEST_SHOWN) for tail in tails)
     marks = ['"' if kind == "text" else "" for kind in kinds]
     return f"read as {kinds[0]} {marks[0]}{first}{marks[0]} and {kinds[1]} {marks[1]}{second}{marks[1]}"
 
@@ -66,10 +68,6 @@ def _spelt(key: Key, kind: str, rule: FieldRule) -> str:
     if kind == "text":
         return str(key) if rule.read_as == "exact" else readable(str(key))
     return str(key).replace("T", " ").replace("/ ", "/").strip()
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 1] + "…"
 
 
 def _text_rules(gold: str, pred: str) -> str:
