@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from goldleaf.scoring.arrays import Ints, bounds_of
 from goldleaf.scoring.counts import MISREAD, VERDICTS
 from goldleaf.scoring.sheets import REASONS, Sheet
-from goldleaf.scoring.spelling import json_lines
+from goldleaf.scoring.spelling import LINE_END, json_lines
 from goldleaf.scoring.verdicts import Evidence
 
 VERDICT_SCHEMA = pa.schema(
@@ -31,7 +31,7 @@ def verdict_table(sheets: list[Sheet], evidence: Evidence) -> pa.Table:
     leaves = joined("leaves", [len(sheet.keys) for sheet in sheets])
     suffixes = _texts([suffix for sheet in sheets for suffix in sheet.suffixes]).take(leaves)
     row_paths = _texts([path for sheet in sheets for path in sheet.row_paths])
-    values = pa.concat_arrays([_split(json_lines(sheet.values) + b"\n", b"\n") for sheet in sheets])
+    values = pa.concat_arrays([_split(json_lines(sheet.values), LINE_END, "\n") for sheet in sheets])
     paths, texts = [], []
     for side in ("gold", "pred"):
         rows = joined(f"{side}_rows", [sheet.table.size for sheet in sheets])
@@ -78,15 +78,16 @@ def _indices(places: Ints, valid: Any = None) -> pa.Array:
 
 
 def _texts(texts: list[str]) -> pa.Array:
-    data = "\0".join([*texts, ""]).encode(errors="backslashreplace")
-    if data.count(0) > len(texts):
+    data = "\0".join(texts).encode(errors="backslashreplace")
+    if texts and data.count(0) >= len(texts):
         return _texts([text.replace("\0", "\\0") for text in texts])
-    return _split(data, b"\0")
+    return _split(data, "\0", "\0")[: len(texts)]
 
 
-def _split(data: bytes, end: bytes) -> pa.Array:
-    """The strings in `data`, each of which is followed by the byte `end`."""
-    ends = (np.frombuffer(data, np.uint8) == end[0]).nonzero()[0]
-    offsets = np.zeros(len(ends) + 1, np.int32)
-    offsets[1:] = ends - np.arange(len(ends))
-    return pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(data.replace(end, b"")))
+def _split(data: bytes, separator: str, mark: str) -> pa.Array:
+    """`data.split(separator)`, where the character `mark` stands once in each separator and nowhere else."""
+    starts = (np.frombuffer(data, np.uint8) == ord(mark)).nonzero()[0] - separator.index(mark)
+    offsets = np.empty(2 * len(starts) + 2, np.int32)
+    offsets[0], offsets[1:-1:2], offsets[2:-1:2], offsets[-1] = 0, starts, starts + len(separator), len(data)
+    pieces = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
+    return pieces.take(_indices(np.arange(0, len(pieces), 2)))

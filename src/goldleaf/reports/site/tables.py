@@ -17,7 +17,7 @@ from goldleaf.scoring.counts import MISREAD, UNFOUND
 from goldleaf.scoring.paths import format_path
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.sheets import Sheet
-from goldleaf.scoring.spelling import json_lines
+from goldleaf.scoring.spelling import LINE_END, json_lines
 
 
 class Texts:
@@ -38,7 +38,7 @@ def tables_of(score: Score, texts: Texts) -> list[dict[str, Any]]:
 
 
 def _table(sheet: Sheet, texts: Texts) -> dict[str, Any]:
-    lines = json_lines(sheet.values).decode().split("\n")
+    lines = json_lines(sheet.values).decode().split(LINE_END)
     spelt = np.fromiter(lines, object, len(lines))
     gold, pred, codes = spelt[sheet.gold_sources], spelt[sheet.pred_sources], sheet.codes
     others = np.flatnonzero((gold != pred) & (codes != UNFOUND) | (codes == MISREAD))

@@ -76,7 +76,9 @@ class Keys:
         @cache
         def in_order() -> Callable[[int], Key]:
             """Keys with the day in its true place, which matching can often do without."""
-            ordered = values._replace(rule=replace(values.rule, date_order=self._order()))
+            if self._order() == "mdy":
+                return key
+            ordered = values._replace(rule=replace(values.rule, date_order="dmy"))
             return _key_lookup(self._read_afresh(ordered))
 
         def explain(gold: int, pred: int, matched: bool) -> str:
