@@ -12,6 +12,7 @@ from goldleaf.scoring.pairing.content import Content
 from goldleaf.scoring.pairing.forced import Items, peel
 from goldleaf.scoring.pairing.large import solve_large
 from goldleaf.scoring.pairing.small import solve_small
+from goldleaf.scoring.pairing.weights import Scale
 from goldleaf.scoring.paths import format_path
 from goldleaf.scoring.values.keys import Keys
 
@@ -24,6 +25,7 @@ BATCH_VALUES = 1 << 18
 """How many values are weighed at a time."""
 SLOW_PAIRS = 1 << 26
 """From this many pairs on, progress is reported."""
+_ANY_SIZE = Scale(1 << 32, np.int64)
 
 
 class Engine:
@@ -128,8 +130,7 @@ class Engine:
         problems, numbers = spans(np.zeros_like(heights), heights * widths)
         gold, pred = np.divmod(numbers, widths[problems])
         gold, pred = gold + gold_starts[problems], pred + pred_starts[problems]
-        matched, shared = self._weigh(bags, rows[gold], rows[pred])
-        weights = (matched << 32 | shared) * (matched > 0)
+        weights = _ANY_SIZE.weigh(*self._weigh(bags, rows[gold], rows[pred]))
         best = solve_small(weights, heights, widths, in_order=bags.table.order == "sequence")
         return gold[best], pred[best]
 

@@ -1,4 +1,4 @@
-"""Solving one large problem, without ever holding the weights of all its pairs."""
+"""Solving one large problem, with its weights worked out from tokens."""
 
 from collections.abc import Callable
 

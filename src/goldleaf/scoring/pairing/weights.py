@@ -142,7 +142,7 @@ class TokenWeights(Weights):
         weights *= self._unit
         weights += shared
         if len(self._lowered):
-            starts, stops = self._lowered.searchsorted([rows << 32, rows + 1 << 32])
+            starts, stops = self._lowered.searchsorted([rows << 32, (rows + 1) << 32])
             lines, at = spans(starts, stops - starts)
             weights[lines, self._lowered[at] & 0xFFFFFFFF] = self._lowered_to[at]
         return weights
