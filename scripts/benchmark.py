@@ -168,7 +168,9 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         for name, measure in Benchmark(options, Path(scratch)).rows().items():
             if re.search(options.only, name):
-                print("|", " | ".join(map(_cell, [name, *measure()])), "|", flush=True)
+                *cells, met = measure()
+                failed = any(isinstance(cell, Usage) and cell.failure for cell in cells[: len(RULE_SETS)])
+                print("|", " | ".join(map(_cell, [name, *cells, met and not failed])), "|", flush=True)
 
 
 if __name__ == "__main__":
