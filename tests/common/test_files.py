@@ -1,5 +1,7 @@
 import json
 import math
+import os
+import threading
 
 import pytest
 from hypothesis import given
@@ -146,3 +148,11 @@ def test_an_atomic_write_replaces_and_leaves_no_draft(tmp_path):
     for data in (b"old", b"new"):
         files.write_atomic(tmp_path / "made" / "a", data)
     assert [(path.name, path.read_bytes()) for path in (tmp_path / "made").iterdir()] == [("a", b"new")]
+
+
+@pytest.mark.posix
+def test_a_pipe_is_read_to_its_end(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    data = bytes(range(256)) * 1000
+    threading.Thread(target=pipe.write_bytes, args=[data], daemon=True).start()
+    assert files.read_bytes(pipe) == data

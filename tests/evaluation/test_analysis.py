@@ -1,6 +1,7 @@
 """One pass with several analyses and extra metrics."""
 
 import pickle
+import random
 
 import pytest
 
@@ -95,3 +96,29 @@ def test_a_shared_schema_scores_each_document_as_it_does_alone(rules, tmp_path):
     grade = goldleaf.grade(pred, write(tmp_path, files | {"schema.json": schema}), rules)
     alone = [goldleaf.score(pred[id], gold[id], schema, rules).counts for id in gold]
     assert [each.counts for each in grade.per_document] == alone
+
+
+def test_documents_with_equal_counts_have_their_own_terms():
+    rng = random.Random(0)
+
+    def answer():
+        return {"a": rng.choice([1, None]), "rows": [{"b": rng.randrange(2)}] * rng.randrange(3)}
+
+    gold = {str(number): answer() for number in range(80)}
+    grade = goldleaf.grade({id: answer() for id in list(gold)[5:]}, gold)
+    for metric in STANDARD_METRICS.values():
+        terms = [term for term in metric.terms(grade.per_document) if term[0] is not None and term[1]]
+        assert list(zip(*grade.terms(metric), strict=True)) == terms
+
+
+def test_copies_of_a_schema_are_each_named_and_an_edit_is_seen(tmp_path):
+    for folder, text in (("gold", '{"a": 1}'), ("schemas", '{"properties": {"a": {}}}')):
+        (tmp_path / folder).mkdir()
+        for id in "xy":
+            (tmp_path / folder / f"{id}.json").write_text(text)
+    dataset, answers = goldleaf.load_dataset(tmp_path), {"x": {"a": 1}, "y": {"a": 1}}
+    assert goldleaf.grade(answers, dataset).accuracy == 1
+    for id in "xy":
+        (tmp_path / "schemas" / f"{id}.json").write_text("{")
+    with pytest.raises(GoldleafError, match=r"(?s)x\.json is cut off.*y\.json is cut off"):
+        goldleaf.grade(answers, dataset)

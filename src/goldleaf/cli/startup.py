@@ -1,9 +1,7 @@
 """Process-wide settings for a command: streams, signals and memory. The Python API changes none of them."""
 
-import atexit
 import codecs
 import errno
-import gc
 import io
 import os
 import signal
@@ -12,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
+
+from goldleaf.common.collector import tune_memory
 
 # One character each, so that tables stay aligned.
 _IN_ASCII = str.maketrans({"–": "-", "…": "~"})
@@ -40,16 +40,6 @@ def prepare_to_score() -> None:
     # numpy's and scipy's BLAS threads spin on starting, and the matrices here are too small for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     tune_memory()
-
-
-def tune_memory() -> None:
-    """The part of `prepare_to_score` that no other process inherits."""
-    # Imports create many objects and little garbage, and a final collection at exit is wasted work.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-    # Freeing one large block raises glibc's mmap threshold, so that later arrays reuse freed memory.
-    # Otherwise each array is returned to the system, and the next one page-faults.
-    bytes(31 << 20)
 
 
 def prepare_streams() -> None:

@@ -1,5 +1,6 @@
 """Pausing the garbage collector while many objects are made."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,3 +20,13 @@ def collector_paused() -> Iterator[None]:
         if enabled:
             gc.collect(0)
             gc.enable()
+
+
+def tune_memory() -> None:
+    """Settings for a process of goldleaf's own. No other process inherits them."""
+    # Imports and results are many objects and little garbage, and a final collection at exit is wasted work.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    # Freeing one large block raises glibc's mmap threshold, so that later arrays reuse freed memory.
+    # Otherwise each array is returned to the system, and the next one page-faults.
+    bytes(31 << 20)

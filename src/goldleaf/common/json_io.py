@@ -5,7 +5,6 @@ import math
 import re
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -55,8 +54,10 @@ def _loads(data: bytes | str) -> Any:
     """What `json.loads` gives, a third faster where orjson is sure to give the same."""
     # orjson turns an integer past 64 bits into a float, and reserves many times a file's size.
     if isinstance(data, bytes) and len(data) < 2**25 and b"0" * 19 not in data.translate(_DIGITS_AS_ZEROS):
-        with suppress(orjson.JSONDecodeError):
+        try:  # `suppress` would take as long as parsing a small file.
             return orjson.loads(data)
+        except orjson.JSONDecodeError:
+            pass
     return json.loads(data)
 
 

@@ -1,5 +1,6 @@
 """Mapping a function over work items: in this process, in local worker processes, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -15,6 +16,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from goldleaf.common.cluster import on_cluster
+from goldleaf.common.collector import tune_memory
 from goldleaf.common.errors import GoldleafError
 
 Item = TypeVar("Item")
@@ -122,7 +124,8 @@ def _in_workers(
 
     The standard library's pools share one pipe, and wait for ever if a worker is killed while writing to it.
     """
-    with _workers(count) as processes:
+    inherited = batches if _can_fork() else None  # A forked worker has them already, and needs only an index.
+    with _workers(count, inherited) as processes:
         started()
         idle, sent = list(processes), 0
         busy: dict[Any, int] = {}
@@ -132,7 +135,7 @@ def _in_workers(
             while idle and sent < min(len(batches), due + count * BATCHES_AHEAD):
                 pipe = idle.pop()
                 with _reporting_death(processes[pipe]):
-                    pipe.send(batches[sent])
+                    pipe.send(sent if inherited else batches[sent])
                 busy[pipe], sent = sent, sent + 1
             if due in ready:
                 yield ready.pop(due)
@@ -148,9 +151,9 @@ def _in_workers(
 
 
 @contextmanager
-def _workers(count: int) -> Iterator[dict[Any, Any]]:
+def _workers(count: int, inherited: list[Batch] | None) -> Iterator[dict[Any, Any]]:
     """Start worker processes, keyed by the parent's end of their pipes, and kill them afterwards."""
-    context: Any = multiprocessing.get_context("fork" if _can_fork() else "spawn")
+    context: Any = multiprocessing.get_context("fork" if inherited else "spawn")
     processes = {}
     try:
         with _main_module_hidden(), warnings.catch_warnings():
@@ -159,7 +162,7 @@ def _workers(count: int) -> Iterator[dict[Any, Any]]:
             for _ in range(count):
                 ours, theirs = context.Pipe()
                 with theirs:
-                    process = context.Process(target=_serve, args=(theirs,), daemon=True)
+                    process = context.Process(target=_serve, args=(theirs, inherited), daemon=True)
                     process.start()
                     processes[ours] = process
         yield processes
@@ -194,14 +197,17 @@ def _reporting_death(process: Any) -> Iterator[None]:
         ) from None
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Any, inherited: list[Batch] | None) -> None:
     """A worker's main loop. It ignores Ctrl-C, which the parent handles."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The other cores have workers of their own.
+    gc.freeze()  # Walking the objects of the parent would copy all their pages.
+    tune_memory()
     try:
         while True:
-            pipe.send(_outcome(pipe.recv()))
+            order = pipe.recv()
+            pipe.send(_outcome(inherited[order] if inherited else order))
     except (EOFError, ConnectionError):
         return
 

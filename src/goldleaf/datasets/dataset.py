@@ -141,7 +141,8 @@ class Dataset:
 
     def unknown_ids(self, ids: Iterable[str]) -> list[str]:
         """The ids among these that name no document, whether selected or not."""
-        return sorted(id for id in ids if self._by_key.keys().isdisjoint((folded(id), folded(bare(id)))))
+        known = self._by_key
+        return sorted(id for id in ids if folded(id) not in known and folded(bare(id)) not in known)
 
     def unknown_id_advice(self, unknown: Sequence[str]) -> str:
         """Advice on predictions with unknown ids. An id such as 'pred_a7' suggests the document 'a7'."""

@@ -1,9 +1,10 @@
 """One document of a data set: its gold, its schema and its file, each read only when it is asked for."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
+from os.path import isfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from goldleaf.scoring.accepted import Readings, resolve_readings
 from goldleaf.scoring.schema.schemas import infer_schema
 
 DEFAULT_SUITE = "default"
+CACHED_SCHEMAS = 64
 
 
 class Loaded(NamedTuple):
@@ -91,8 +93,9 @@ class Document(Sendable):
             return {}
         return read_places(places, self.gold() if gold is None else gold, source)
 
-    def load(self) -> Loaded:
-        gold, schema = self.gold(), self._schema()
+    def load(self, schemas: "SchemaFiles | None" = None) -> Loaded:
+        """Give the same `schemas` for many documents, so that a file which they share is read once."""
+        gold, schema = self.gold(), schemas.of(self) if schemas else self._schema()
         accepted = self.accepted(gold)
         digest = _digest([gold, accepted], self.gold_source, schema.digest)
         return Loaded(gold, schema.value, accepted, digest, schema.notes)
@@ -110,7 +113,7 @@ class Document(Sendable):
     @property
     def has_file(self) -> bool:
         source = self.file_source
-        return Path(source).is_file() if isinstance(source, str) else source is not None
+        return isfile(source) if isinstance(source, str) else source is not None  # noqa: PTH113
 
     def file(self) -> Path:
         """The PDF or image, downloaded or unpacked if need be."""
@@ -135,7 +138,7 @@ class Document(Sendable):
 
     def _schema(self) -> "_Schema":
         source = self.schema_source
-        return _Schema(None, b"", ()) if source is None else _prepare(source.read(), str(source))
+        return _Schema(None, b"", ()) if source is None else _prepare(_Text(source.read(), str(source)))
 
     def _check_gold(self) -> None:
         level = [self.gold()]
@@ -157,11 +160,33 @@ class _Schema(NamedTuple):
     notes: tuple[str, ...]
 
 
-# Keyed by content, so that a schema edited between two calls in one notebook is read afresh.
-@lru_cache(maxsize=64)
-def _prepare(text: bytes | str, name: str) -> _Schema:
-    schema, notes = usable_schema(parse_json(text, name), name)
-    return _Schema(schema, _digest(schema, name), notes)
+class SchemaFiles:
+    """The schemas that one pass has read lately, by their sources."""
+
+    def __init__(self) -> None:
+        self._read: dict[int, tuple[Source | None, _Schema]] = {}
+        """Each holds its source, so that the id is not reused."""
+
+    def of(self, document: Document) -> _Schema:
+        source = document.schema_source
+        if id(source) not in self._read:
+            if len(self._read) >= CACHED_SCHEMAS:
+                self._read.clear()
+            self._read[id(source)] = source, document._schema()
+        return self._read[id(source)][1]
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class _Text:
+    content: bytes | str
+    name: str = field(compare=False)
+
+
+# Keyed by content alone: copies of a schema share one object, and an edited one is read afresh.
+@lru_cache(maxsize=CACHED_SCHEMAS)
+def _prepare(text: _Text) -> _Schema:
+    schema, notes = usable_schema(parse_json(text.content, text.name), text.name)
+    return _Schema(schema, _digest(schema, text.name), notes)
 
 
 def _digest(value: Any, name: object, salt: bytes = b"") -> bytes:

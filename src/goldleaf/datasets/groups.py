@@ -32,6 +32,8 @@ def with_groups(documents: Iterable[Document], path: str | None) -> Iterable[Doc
 
 def _with_template(document: Document) -> Document:
     """A layout that knows its documents' templates gives them as tags."""
+    if not document.tags:
+        return document
     template = next((tag for tag in document.tags if tag.startswith("template:")), None)
     return replace(document, group=template.partition(":")[2]) if template else document
 

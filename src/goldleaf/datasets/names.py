@@ -21,7 +21,7 @@ def normal(name: str) -> str:
 
 def folded(name: str) -> str:
     """A key for comparing ids that ignores case and Unicode form, as some file systems do."""
-    return normal(name).casefold()
+    return name.lower() if name.isascii() else normal(name).casefold()
 
 
 def bare(id: str) -> str:

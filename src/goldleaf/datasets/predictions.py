@@ -99,21 +99,23 @@ class _Stored(Sendable):
         if isinstance(self.source, Member):  # The line may give a cost beside its `prediction`.
             with suppress(GoldleafError):
                 line = value_of(self.source.record)
-                found = _Stored(InMemory(line.get(self.source.key), str(self.source)))._load()
+                found = _prediction(line.get(self.source.key), self.source)
                 return replace(found, **spending(line)) if len(line) > 2 else found
-        found = self._load()
+        try:
+            found = _prediction(self.source.read(), self.source)
+        except GoldleafError as error:
+            found = Prediction(error=str(error))
         needs_schema = isinstance(self.source, Labelled) or has_own_id(self.source)
         return replace(found, source=self.source) if needs_schema else found
 
-    def _load(self) -> Prediction:
-        try:
-            content = self.source.read()
-            if not isinstance(content, bytes | str):
-                return Prediction(content)
-            value, notes = parse_prediction(content, self.source)
-        except GoldleafError as error:
-            return Prediction(error=str(error))
-        return Prediction(value, notes=notes)
+
+def _prediction(content: Any, name: object) -> Prediction:
+    """From what a source's `read` returned."""
+    try:
+        value, notes = parse_prediction(content, name) if isinstance(content, bytes | str) else (content, ())
+    except GoldleafError as error:
+        return Prediction(error=str(error))
+    return Prediction(value, None, notes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,6 +200,8 @@ class _Listed:
 
     def handle(self, id: str) -> Handle:
         found = self._found.get(folded(id)) or self._by_file_name.get(folded(id), [])
+        if len(found) == 1:
+            return _Stored(found[0][1])
         sources = [source for exact, source in found if exact == id] or [source for _, source in found]
         if not sources and folded(id) in self._spare:
             return _Stored(self._spare[folded(id)])
@@ -281,7 +285,8 @@ def _open_folder(path: Path, id_column: str | None) -> PredictionSource:
                 f"{path} is a data set, not a system. Pass it as --dataset, and name a folder of predictions."
             )
     folder = Path(parts.get("predictions", path))
-    entries = list(walk(folder, JSON)) or walk_gold(folder)
+    files = list(walk(folder, (*JSON, *YAML, *TEXT)))
+    entries = [each for each in files if each.path.lower().endswith(JSON)] or walk_gold(folder)
     systems = _systems(folder, entries)
     if not entries:
         systems = sorted(file for name, file in children(folder).items() if name.endswith(".jsonl"))
@@ -295,7 +300,7 @@ def _open_folder(path: Path, id_column: str | None) -> PredictionSource:
             f"{folder} is not one system's predictions. Did you mean {format_list(systems)}? {fix}"
         )
     # YAML or text beside JSON may be a log, so it is only ever the answer to a document that has no other.
-    others = {folded(bare(each.id)): File(each.path) for each in walk(folder, (*YAML, *TEXT))}
+    others = {folded(bare(id)): File(file) for id, file, _ in files if not file.lower().endswith(JSON)}
     return _Listed(path.name, ((entry.id, File(entry.path)) for entry in entries), spare=others)
 
 

@@ -33,12 +33,17 @@ class Tree:
         self._boundary = root.parents[2] if root.parent.name == "snapshots" and root.parents[2:] else root
         self._leads_out: dict[str, bool] = {}
         self._checked_depth = -1
+        self._listed: dict[tuple[object, str], list[Entry]] = {}
 
     def documents(self, folder: str) -> Iterable[Entry]:
         """The document files under the part of this name, or under the root for ''."""
         # A variant exists only as its file, so none may be skipped. An original can be graded without one.
         path = self.parts.get(folder) if folder else self.root
-        return walk(path, document_suffixes(folder), whole=folder == "variants")
+        if (path, folder) not in self._listed:
+            self._listed[path, folder] = list(
+                walk(path, document_suffixes(folder), whole=folder == "variants")
+            )
+        return self._listed[path, folder]
 
     def check_parts(self, depth: int = 0) -> None:
         """Refuse a broken link or unreadable folder down to this depth, since it may have held gold."""

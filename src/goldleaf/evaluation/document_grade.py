@@ -13,7 +13,7 @@ MEANS = ("accuracy", "precision", "recall", "f1")
 
 
 class Outcome(NamedTuple):
-    """The part of a `DocumentGrade` that a worker computes."""
+    """The part of a `DocumentGrade` that a worker computes, in the same order."""
 
     counts: Counts
     """For a failed prediction, all zero but `gold_rows`."""
@@ -25,9 +25,9 @@ class Outcome(NamedTuple):
     gold_values: int
     billed_pages: int | None
     model: str | None
+    measured: Mapping[str, Term]
     input_tokens: int | None
     output_tokens: int | None
-    measured: Mapping[str, Term]
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,8 @@ class DocumentGrade:
     @classmethod
     def of(cls, document: Document, pages: int | None, outcome: Outcome) -> "DocumentGrade":
         identity = document.id, document.suite, document.tags, document.variant, document.original_id
-        return cls(*identity, pages, **outcome._asdict(), group=document.group)
+        values = (*identity, pages, *outcome, document.group)
+        return cls(*values)
 
     @property
     def scored(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from goldleaf.common.collector import collector_paused
 from goldleaf.common.errors import GoldleafError, MetricError, PredictionError
-from goldleaf.datasets.document import Document, Loaded
+from goldleaf.datasets.document import CACHED_SCHEMAS, Document, Loaded, SchemaFiles
 from goldleaf.datasets.gold import wrapper_key
 from goldleaf.datasets.predictions import Handle, Prediction, fitted
 from goldleaf.datasets.sources import Labelled
@@ -26,7 +26,6 @@ from goldleaf.scoring.values.memo import Memo
 
 T = TypeVar("T")
 
-_CACHED_SCHEMAS = 64
 _NESTING = (dict, list)
 _BLANKS: tuple[Any, ...] = (None, "", [], {})
 _SAMPLED_ROWS = 50
@@ -107,10 +106,20 @@ class ScoredDocument:
             counts, notes = judged, (*notes, *attempt.score.notes)
             if measured and not BOX_METRICS.isdisjoint(measured):
                 notes = (*notes, *box_notes(attempt.score))
-        spent = prediction.latency, prediction.cost, prediction.cost_unit
-        usage = [prediction.usage.get(name) for name in ("pages", "model", "input_tokens", "output_tokens")]
-        return Outcome._make(
-            (counts, attempt.error, notes, *spent, judged.gold_values, *usage, measured or {})
+        used = prediction.usage.get
+        return Outcome(
+            counts,
+            attempt.error,
+            notes,
+            prediction.latency,
+            prediction.cost,
+            prediction.cost_unit,
+            judged.gold_values,
+            used("pages"),
+            used("model"),
+            measured or {},
+            used("input_tokens"),
+            used("output_tokens"),
         )
 
     def _score(self, prediction: Prediction, memo: Memo | None = None) -> Score:
@@ -168,7 +177,7 @@ class _SchemaCache:
         if schema is None:
             return None, None
         if (entry := self._entries.get(key)) is None:
-            if len(self._entries) >= _CACHED_SCHEMAS:
+            if len(self._entries) >= CACHED_SCHEMAS:
                 self._entries.clear()
             self._entries[key] = schema, None
             return None, SchemaNode.root(schema)
@@ -195,6 +204,7 @@ class DocumentScorer:
     count_pages: bool
     tallies: Tallies | None = None
     """The survey of the data set's conventions. Until it is made, a document that needs it gives None."""
+    schemas: SchemaFiles = field(default_factory=SchemaFiles)
 
     def __call__(self, item: tuple[Document, Sequence[Handle]]) -> WorkerResult | list[str] | None:
         with collector_paused():
@@ -210,7 +220,7 @@ class DocumentScorer:
 
     def _score(self, document: Document, handles: Sequence[Handle]) -> WorkerResult | list[str]:
         try:
-            loaded = document.load()
+            loaded = document.load(self.schemas)
         except GoldleafError as error:
             return document.faults() or [str(error)]
         prepared, root = _SCHEMAS.prepare(loaded.schema, self.rules)

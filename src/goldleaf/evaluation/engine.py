@@ -10,6 +10,7 @@ from os import PathLike, stat
 from pathlib import Path
 from typing import Any
 
+from goldleaf.common.collector import collector_paused
 from goldleaf.common.errors import GoldleafError, refuse_all
 from goldleaf.common.files import StrPath, files_among
 from goldleaf.common.wording import format_list
@@ -76,6 +77,7 @@ class Evaluation:
     rules: Rules
 
     @classmethod
+    @collector_paused()
     def open(
         cls,
         systems: Iterable[Any],
@@ -170,10 +172,12 @@ class Evaluation:
         if not self.dataset.source or any(system.path is None for system in self.runs):
             workers = workers or 1  # Sending a value that is in memory costs as much as scoring it.
         sources = [system.predictions for system in self.runs]
+        with collector_paused():
+            items = [(documents[i], [source.handle(documents[i].id) for source in sources]) for i in order]
         results = score_all(
             self.dataset,
             DocumentScorer(self.rules, inspections, {m.name: m.measure for m in extra if m.measure}, pages),
-            [(documents[i], [source.handle(documents[i].id) for source in sources]) for i in order],
+            items,
             seconds=[
                 max(1, len(sources)) * (_SECONDS_A_DOCUMENT + _SECONDS_A_BYTE * sizes[i]) for i in order
             ],
@@ -191,9 +195,10 @@ class Evaluation:
                     faults += result
                 elif not faults:
                     fields.update(result.fields)
-                    scored[documents[index].id] = result._replace(fields=(), parts={})
                     for number, part in result.parts.items():
                         analyses[number].add(documents[index], part)
+                    is_spent = result.fields or result.parts
+                    scored[documents[index].id] = result._replace(fields=(), parts={}) if is_spent else result
         refuse_all(self.dataset.name, sorted(faults))
         self._check_patterns(fields)
         grades = self._grades(documents, scored, extra)
@@ -218,10 +223,12 @@ class Evaluation:
 
     def refuse_inputs(self, out: StrPath, *settings: object) -> None:
         """Raise GoldleafError if `out` is, or lies inside, the data set, a system or a file of settings."""
+        refuse_inputs([out], [*self._input_paths, *with_link_targets(files_among(settings))])
+
+    @cached_property
+    def _input_paths(self) -> list[Path]:
         systems = (system.path for system in self.runs if system.path)
-        refuse_inputs(
-            [out], [*self.dataset.input_paths, *with_link_targets([*systems, *files_among(settings)])]
-        )
+        return [*self.dataset.input_paths, *with_link_targets(systems)]
 
     def tried_copies(self, system: int) -> bool:
         """Whether the system at this index has a prediction for any distorted copy."""
@@ -240,6 +247,7 @@ class Evaluation:
                     fields.update(fields_of(document.load()))
             self.rules.check_patterns(fields)
 
+    @collector_paused()
     def _grades(
         self, documents: Sequence[Document], scored: dict[str, WorkerResult], extra: Sequence[Metric]
     ) -> list[Grade]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from goldleaf.evaluation.document_grade import MEANS, DocumentGrade, mean_of
-from goldleaf.evaluation.metric import SHARES, Metric, Term, find_metric
+from goldleaf.evaluation.metric import SHARES, STANDARD_METRICS, Metric, Term, find_metric
 from goldleaf.evaluation.sampling import Sample
 from goldleaf.evaluation.statistics import CONFIDENCE, Interval, Paired, compare, sample_interval
 from goldleaf.render.text import decimal
@@ -111,7 +111,21 @@ class Summary:
 
     def _terms(self, name: str | Metric) -> list[Term]:
         metric = self.metric(name)
+        if metric.is_ratio and metric is STANDARD_METRICS.get(metric.name):
+            documents, indices = self._by_counts
+            return list(map(metric.terms(documents).__getitem__, indices))
         return [] if metric.unit == "cost" and len(self._cost_units) > 1 else metric.terms(self.per_document)
+
+    @cached_property
+    def _by_counts(self) -> tuple[list[DocumentGrade], list[int]]:
+        """A document for each distinct result, and every document's index among those.
+
+        A standard ratio reads only the counts, and small documents have few distinct ones.
+        """
+        keys = [id(each) if each.runs else (each.counts, each.error is None) for each in self.per_document]
+        distinct = dict(zip(keys, self.per_document, strict=True))
+        indices = {key: index for index, key in enumerate(distinct)}
+        return list(distinct.values()), list(map(indices.__getitem__, keys))
 
     def ratio(self, name: str | Metric) -> float | None:
         numerators, denominators = self.terms(name)

@@ -1,7 +1,7 @@
 """A system to be graded: a run folder, or predictions that were made elsewhere."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -148,28 +148,28 @@ class _Recorded:
             return Prediction(error=f"{UNFINISHED} {error}")
         if record is None or not record.attempts:
             return Prediction(error=f"{UNFINISHED} The run has not sent this document.")
-        measured = _measured(record)
         if record.status != Stage.ANSWERED:
             if self.leaked and (last := record.attempts[-1]).error:
                 last.error = self.leaked.hide_in_text(last.error)
-            return replace(measured, error=record.reason)
+            return replace(_measured(record), error=record.reason)
         try:
-            return replace(measured, value=read_prediction(self.folder.prediction_file(self.id)))
+            return _measured(record, read_prediction(self.folder.prediction_file(self.id)))
         except GoldleafError as error:
             return Prediction(error=str(error))
 
 
-def _measured(record: Record) -> Prediction:
+def _measured(record: Record, value: Any = None) -> Prediction:
     """The latency and tokens of the last attempt, and the cost of them all."""
     last = record.attempts[-1]
     billed = [each.usage for each in record.attempts if each.usage.cost is not None]
     unit = billed[-1].cost_unit if billed else None
     cost = sum(usage.cost or 0 for usage in billed if usage.cost_unit == unit) if billed else None
     return Prediction(
+        value,
         notes=tuple(record.notes),
         evidence=record.evidence,
         latency=last.latency,
         cost=cost,
         cost_unit=unit,
-        usage={**asdict(last.usage), "cost": cost, "cost_unit": unit, "attempts": len(record.attempts)},
+        usage={**vars(last.usage), "cost": cost, "cost_unit": unit, "attempts": len(record.attempts)},
     )

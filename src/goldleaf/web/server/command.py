@@ -7,7 +7,7 @@ import typer
 
 import goldleaf
 from goldleaf.cli import options
-from goldleaf.cli.startup import tune_memory
+from goldleaf.common.collector import tune_memory
 from goldleaf.common.json_io import dump_json
 from goldleaf.evaluation.options import LocalOptions
 from goldleaf.features.run.command import SetOption, parse_options
