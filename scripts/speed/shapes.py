@@ -51,7 +51,15 @@ def extracted(rng: Random, gold: Any, error: float) -> Any:
         return gold
     if isinstance(gold, float):
         return f"{gold:,.2f}"
-    return date.fromisoformat(gold).strftime("%B %d, %Y") if gold[4:8:3] == "--" else gold.upper()
+    return _dated(gold, "%B %d, %Y") or gold.upper()
+
+
+def _dated(text: str, style: str) -> str | None:
+    """An ISO date in another style. It is None for any other text."""
+    try:
+        return date.fromisoformat(text).strftime(style) if text[4:8:3] == "--" else None
+    except ValueError:
+        return None
 
 
 def _table(kinds: Sequence[str], error: float = 0.04) -> Callable[[Random, int], Pair]:
@@ -84,11 +92,22 @@ def _order(rng: Random) -> dict[str, Any]:
     return _record(rng, ["reference", "payee", "posted", "unit"]) | {"parcels": parcels}
 
 
-def _deep(rng: Random, size: int) -> Pair:
-    gold: Any = _word(rng, 3)
-    for _ in range(size):
-        gold = [gold]
-    return {"value": gold}, {"value": gold}
+def _as_printed(kinds: Sequence[str], number_format: str, date_format: str) -> Callable[[Random, int], Pair]:
+    """A table whose extractor copies each cell as the page prints it, so that every value is a string."""
+
+    def cell(rng: Random, value: Any) -> Any:
+        if value is None or rng.random() < 0.01:
+            return extracted(rng, value, 1)
+        if isinstance(value, str):
+            return _dated(value, date_format) or value
+        return number_format.format(value) if isinstance(value, float) else str(value)
+
+    def make(rng: Random, size: int) -> Pair:
+        rows = [_record(rng, kinds) for _ in range(size)]
+        read = [{key: cell(rng, row[key]) for key in sorted(row)} for row in rows if rng.random() > 0.005]
+        return {"rows": read}, {"rows": rows}
+
+    return make
 
 
 SHAPES: dict[str, Callable[[Random, int], Pair]] = {
@@ -103,13 +122,21 @@ SHAPES: dict[str, Callable[[Random, int], Pair]] = {
     "nested": _made_by(lambda rng, size: {"orders": [_order(rng) for _ in range(size)]}),
     "matrix": _made_by(lambda rng, size: {"grid": [rng.choices(range(5000), k=8) for _ in range(size)]}),
     "scalars": _made_by(lambda rng, size: {"payees": [_FIELDS["payee"](rng) for _ in range(size)]}),
-    "deep": _deep,
+    "statement": _as_printed(
+        ["posted", "reference", "payee", "memo", "total", "total"], "{:,.2f}", "%m/%d/%Y"
+    ),
+    "claims": _as_printed(
+        ["reference", "posted", "posted", "payee", "region", "total", "total", "total"],
+        "${:,.2f}",
+        "%d %b %Y",
+    ),
+    "readings": _as_printed(["reference", "posted", "town", "count", "discount", "total"], "{}", "%Y-%m-%d"),
 }
 
 
-def receipt(rng: Random) -> Any:
-    """The gold of a small document: eight fields, and up to three lines of three."""
-    lines = [_record(rng, ["payee", "count", "total"]) for _ in range(rng.randint(0, 3))]
+def receipt(rng: Random, rows: int) -> Any:
+    """The gold of a document with eight fields, and this many lines of three."""
+    lines = [_record(rng, ["payee", "count", "total"]) for _ in range(rows)]
     return _record(rng, _USUAL) | {"lines": lines}
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-ENOUGH_SECONDS = 2.0
+ENOUGH_SECONDS = 1.0
 MOST_ROUNDS = 300
 
 
