@@ -7,20 +7,21 @@ from typing import Any, NamedTuple, TypeVar
 
 from goldleaf.common.collector import collector_paused
 from goldleaf.common.errors import GoldleafError, MetricError, PredictionError
-from goldleaf.datasets.document import CACHED_SCHEMAS, Document, Loaded, SchemaFiles
+from goldleaf.datasets.document import Document, Loaded, SchemaFiles
 from goldleaf.datasets.gold import wrapper_key
 from goldleaf.datasets.predictions import Handle, Prediction, fitted
 from goldleaf.datasets.sources import Labelled
 from goldleaf.datasets.spending import spending
 from goldleaf.evaluation.citation_metric import BOX_METRICS, box_notes
 from goldleaf.evaluation.document_grade import Outcome
+from goldleaf.evaluation.known_schemas import known_schema
 from goldleaf.evaluation.metric import Term
 from goldleaf.scoring.paths import Step, field_of
 from goldleaf.scoring.result import Counts, Score
 from goldleaf.scoring.rules import Rules
-from goldleaf.scoring.schema.nodes import CachedNode, SchemaNode
+from goldleaf.scoring.schema.nodes import SchemaNode
 from goldleaf.scoring.schema.schemas import schema_fields, value_fields
-from goldleaf.scoring.scorer import PreparedSchema, prepare_schema, score
+from goldleaf.scoring.scorer import score
 from goldleaf.scoring.values.conventions import Survey, Tallies
 from goldleaf.scoring.values.memo import Memo
 
@@ -49,8 +50,6 @@ class ScoredDocument:
     rules: Rules
     attempts: list[ScoredPrediction]
     survey: Survey | None = None
-    prepared: PreparedSchema | None = None
-    """The loaded schema, if it has already been prepared for these rules."""
     _cache: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     @property
@@ -65,7 +64,10 @@ class ScoredDocument:
 
     def only(self, systems: Sequence[int] | None) -> "ScoredDocument":
         """The same document with the attempts at these indices, or for None with all."""
-        return self if systems is None else replace(self, attempts=[self.attempts[i] for i in systems])
+        if systems is None:
+            return self
+        attempts = [self.attempts[index] for index in systems]
+        return ScoredDocument(self.document, self.loaded, self.rules, attempts, self.survey, self._cache)
 
     def once(self, function: Callable[["ScoredDocument", int], T], system: int = 0) -> T:
         """`function(self, system)`, computed once for that attempt however many analyses ask."""
@@ -127,7 +129,7 @@ class ScoredDocument:
         return score(
             prediction.value,
             gold,
-            self.prepared or schema,
+            None if schema is None else known_schema(schema).for_scoring(self.rules),
             self.rules,
             accepted=accepted,
             evidence=prediction.evidence,
@@ -164,31 +166,6 @@ class Inspection(NamedTuple):
         return self.variants or not document.variant
 
 
-class _SchemaCache:
-    """Prepares a schema once for all the documents that share it, which load the very same object."""
-
-    def __init__(self) -> None:
-        self._entries: dict[tuple[int, str], tuple[Any, tuple[PreparedSchema, SchemaNode] | None]] = {}
-        """Each holds its schema, so that the id is not reused."""
-
-    def prepare(self, schema: Any, rules: Rules) -> tuple[PreparedSchema | None, SchemaNode | None]:
-        """The prepared schema, from its second use on, and its root node under `standard`."""
-        key = id(schema), rules.base
-        if schema is None:
-            return None, None
-        if (entry := self._entries.get(key)) is None:
-            if len(self._entries) >= CACHED_SCHEMAS:
-                self._entries.clear()
-            self._entries[key] = schema, None
-            return None, SchemaNode.root(schema)
-        found = entry[1] or (prepare_schema(schema, rules, shared=True), CachedNode(SchemaNode.root(schema)))
-        self._entries[key] = schema, found
-        return found
-
-
-_SCHEMAS = _SchemaCache()
-
-
 class _NotSurveyed(Exception):
     """A document needs the conventions of its data set, which have not been surveyed yet."""
 
@@ -223,8 +200,8 @@ class DocumentScorer:
             loaded = document.load(self.schemas)
         except GoldleafError as error:
             return document.faults() or [str(error)]
-        prepared, root = _SCHEMAS.prepare(loaded.schema, self.rules)
-        scored, outcomes = ScoredDocument(document, loaded, self.rules, [], self._survey, prepared), []
+        root = None if loaded.schema is None else known_schema(loaded.schema).root()
+        scored, outcomes = ScoredDocument(document, loaded, self.rules, [], self._survey), []
         source = document.gold_source
         warnings = source.warnings(loaded.schema) if isinstance(source, Labelled) else []
         try:
@@ -272,7 +249,8 @@ def merge_parts(inspections: Sequence[Inspection], results: list[WorkerResult | 
 
 def fields_of(loaded: Loaded) -> list[str]:
     """The fields that a document's gold holds or its schema declares."""
-    return [*value_fields(loaded.gold), *(() if loaded.schema is None else schema_fields(loaded.schema))]
+    declared = () if loaded.schema is None else known_schema(loaded.schema).once(schema_fields)
+    return [*value_fields(loaded.gold), *declared]
 
 
 def _local_page_count(document: Document) -> int | None:

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 from hypothesis import given
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 import goldleaf
-from goldleaf.features.audit.validation import schema_findings
+from goldleaf.features.audit.validation import Subschemas, schema_findings
 from tests.datasets import builders
 from tests.datasets.builders import pdf, write
 
@@ -253,3 +254,35 @@ def test_gold_that_matches_a_member_of_its_enum_is_no_error(choice):
     for rules, first, count in (("standard", "rows[1].state", 1), (exact, "rows[0].state", 2)):
         (finding,) = schema_findings("a", gold, schema, rules)
         assert (finding.kind, finding.path, finding.count) == ("invalid_value", first, count)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("colon", [":", "\\u003a", "\\u003A", ""])
+def test_no_colon_in_a_text_hides_a_duplicate_key(tmp_path, colon, encoding):
+    gold = f'{{"a": 1, "a" : "{colon}"}}'.encode(encoding)
+    assert found(audit_one(tmp_path, gold), "duplicate_key") == [("duplicate_key", "a", 1)]
+
+
+def test_gold_in_lines_of_text_is_audited(tmp_path):
+    assert found(goldleaf.audit(dataset=write(tmp_path, {"gold/a.txt": "total: 12\nat: 10:30\n"}))) == []
+
+
+def test_a_shared_schema_finds_what_a_fresh_one_does():
+    rng = random.Random(0)
+    scalars = [None, "", "a", "b", 1, 2, 1.0, 1.5, True, {}, [], {"x": 1}, {"x": "a"}, [1], [1.5, "a"]]
+
+    def subschema(depth):
+        kind = rng.randrange(6 if depth else 3)
+        if kind < 2:
+            return {"type": rng.choice(["string", "integer", "number", "null", "object", ["array", "null"]])}
+        if kind == 2:
+            return rng.choice([{"enum": ["a", 1]}, {"type": "array", "maxItems": 1}, {"required": ["y"]}])
+        if kind == 3:
+            return {"anyOf": [subschema(depth - 1), subschema(depth - 1)]}
+        return {"items": subschema(depth - 1)} if kind == 4 else {"properties": {"x": subschema(depth - 1)}}
+
+    for _ in range(100):
+        schema = {"properties": {"a": subschema(2)}}
+        shared = Subschemas(schema)
+        for value in rng.sample(scalars, len(scalars)):
+            assert schema_findings("a", {"a": value}, shared) == schema_findings("a", {"a": value}, schema)

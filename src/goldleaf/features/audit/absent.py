@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from goldleaf.common.errors import GoldleafError
-from goldleaf.datasets.document import Document
 from goldleaf.features.audit.findings import Finding, shown
 from goldleaf.scoring.accepted import Readings
 from goldleaf.scoring.verdicts.records import Column
@@ -40,13 +40,13 @@ class FieldSearch(NamedTuple):
     absent: list[AbsentValue]
 
 
-def search_document(document: Document, columns: Sequence[Column], accepted: Readings) -> list[FieldSearch]:
+def search_document(pdf: Path, columns: Sequence[Column], accepted: Readings) -> list[FieldSearch]:
     """Look for each gold text, date and number."""
     from goldleaf.pdf.text_layer import TextLayer
 
     try:
-        layer = TextLayer.read(document.file())
-    except (GoldleafError, OSError):  # Another check reports this.
+        layer = TextLayer.read(pdf)
+    except (GoldleafError, OSError):
         return []
     if not layer:
         return []

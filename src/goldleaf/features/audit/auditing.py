@@ -9,16 +9,18 @@ from typing import Any, NamedTuple, Unpack
 
 from goldleaf.common.collector import collector_paused
 from goldleaf.common.errors import GoldleafError
+from goldleaf.common.files import IMAGES
 from goldleaf.common.keywords import expand_options
-from goldleaf.common.workers import Progress, map_work
+from goldleaf.common.workers import BATCH_SECONDS, Progress, map_work
 from goldleaf.datasets.dataset import Dataset
-from goldleaf.datasets.document import Document
+from goldleaf.datasets.document import Document, SchemaFiles
 from goldleaf.datasets.inputs import RulesLike
 from goldleaf.datasets.names import OTHER_DOCUMENTS
 from goldleaf.datasets.predictions import Handle, Prediction
 from goldleaf.datasets.tree import Tree
 from goldleaf.evaluation.documents import ScoredDocument
 from goldleaf.evaluation.engine import Evaluation, Systems, list_systems
+from goldleaf.evaluation.known_schemas import known_schema
 from goldleaf.evaluation.options import LocalOptions
 from goldleaf.evaluation.survey import survey_of
 from goldleaf.features.audit.absent import FieldSearch, absent_findings, search_document
@@ -27,12 +29,13 @@ from goldleaf.features.audit.findings import ADVICE, TOP, Audit, Finding
 from goldleaf.features.audit.gold import (
     ambiguous_dates,
     duplicate_keys,
+    duplicate_schema_keys,
     is_settled,
     undeclared_keys,
     untied_readings,
 )
 from goldleaf.features.audit.suspects import MIN_SYSTEMS, Suspect, suspects
-from goldleaf.features.audit.validation import schema_findings
+from goldleaf.features.audit.validation import Subschemas, schema_findings
 from goldleaf.features.labelling.folder import Folder
 from goldleaf.render.output import Out, Output
 from goldleaf.render.text import percent
@@ -46,6 +49,7 @@ _MIN_VALUES_FOR_DUPLICATE = 10
 """Two documents may have the same gold by chance if it has fewer values than this."""
 
 _SECONDS_PER_DOCUMENT = 0.01
+_MOST_BATCHES = 250
 
 
 class _Checked(NamedTuple):
@@ -95,10 +99,11 @@ def _audit(evaluation: Evaluation, top: int, workers: int | None, progress: Prog
 
     def map_documents(function: Callable[[Any], Any], items: Sequence[Any], phase: int) -> list[Any]:
         report = progress and (lambda done, total: progress(phase * total + done, 2 * total))
-        seconds = [_SECONDS_PER_DOCUMENT] * len(items)
+        # Many documents are small ones, which would take longer to send by fours than to check.
+        seconds = [min(_SECONDS_PER_DOCUMENT, BATCH_SECONDS * _MOST_BATCHES / len(documents))] * len(items)
         return list(map_work(function, items, seconds=seconds, workers=workers, progress=report))
 
-    checked: list[_Checked] = map_documents(partial(_check, evaluation.rules), documents, 0)
+    checked: list[_Checked] = map_documents(partial(_check, evaluation.rules, SchemaFiles()), documents, 0)
     families = _grouped(
         (found.schema_keys or document.suite, document)
         for document, found in zip(documents, checked, strict=True)
@@ -125,7 +130,9 @@ def _audit(evaluation: Evaluation, top: int, workers: int | None, progress: Prog
     ]
     survey = survey_of(evaluation.dataset, evaluation.rules)
     tallies = survey() if sources else {}
-    answered: list[_Answered] = map_documents(partial(_answer, evaluation.rules, tallies), items, 1)
+    answered: list[_Answered] = map_documents(
+        partial(_answer, evaluation.rules, SchemaFiles(), tallies), items, 1
+    )
 
     by_suite: dict[str, list[float]] = {}
     for document, each in zip(readable, answered, strict=True):
@@ -158,34 +165,40 @@ def _audit(evaluation: Evaluation, top: int, workers: int | None, progress: Prog
     )
 
 
-def _check(rules: Rules, document: Document) -> _Checked:
+def _check(rules: Rules, schemas: SchemaFiles, document: Document) -> _Checked:
     """Run the checks that need only this document."""
     findings, file_digest = _check_file(document)
     id = document.id
     with collector_paused():
         try:
-            loaded = document.load()
+            loaded = document.load(schemas)
             gold = ScoredDocument(document, loaded, rules, []).unanswered
         except GoldleafError as error:
             faults = document.faults() or [str(error)]
             return _Checked([*findings, *(Finding(id, "unreadable", fault) for fault in faults)], file_digest)
-        findings += duplicate_keys(id, document.gold_source, "gold")
+        findings += duplicate_keys(id, document.gold_source, loaded.gold)
         findings += ambiguous_dates(id, gold.columns, rules)
         findings += untied_readings(id, document.accepted_source)
         try:
             document.evidence(loaded.gold)
         except GoldleafError as error:
             findings.append(Finding(id, "unreadable_evidence", str(error)))
-        searches = search_document(document, gold.columns, loaded.accepted)
+        has_text = file_digest and (file := document.file()).suffix.lower() not in IMAGES
+        searches = search_document(file, gold.columns, loaded.accepted) if has_text else []
         if not gold.total:
             findings.append(Finding(id, "empty_gold", "Gold holds no values"))
+        schema = known_schema(loaded.schema)
         if document.schema_source:
-            findings += duplicate_keys(id, document.schema_source, "the schema")
-            findings += undeclared_keys(id, gold.columns, loaded.schema)
-            findings += schema_findings(id, loaded.gold, loaded.schema, rules)
-    schema_keys = tuple(sorted(SchemaNode.root(loaded.schema).names))
+            findings += duplicate_schema_keys(id, document.schema_source)
+            findings += undeclared_keys(id, gold.columns, schema.root())
+            findings += schema_findings(id, loaded.gold, schema.once(Subschemas), rules)
+    schema_keys = schema.once(_top_names)
     gold_digest = loaded.digest if gold.total >= _MIN_VALUES_FOR_DUPLICATE else None
     return _Checked(findings, file_digest, gold_digest, schema_keys, searches)
+
+
+def _top_names(schema: Any) -> tuple[str, ...]:
+    return tuple(sorted(SchemaNode.root(schema).names))
 
 
 def _check_file(document: Document) -> tuple[list[Finding], bytes | None]:
@@ -210,12 +223,15 @@ class _Answered(NamedTuple):
 
 
 def _answer(
-    rules: Rules, tallies: Tallies, item: tuple[Document, Any, Mapping[str, Handle], Any]
+    rules: Rules,
+    schemas: SchemaFiles,
+    tallies: Tallies,
+    item: tuple[Document, Any, Mapping[str, Handle], Any],
 ) -> _Answered:
     """Score the blind guess and the systems on a document that is known to be readable."""
     document, guess, handles, checked = item
     with collector_paused():
-        scored = ScoredDocument(document, document.load(), rules, [], lambda: tallies)
+        scored = ScoredDocument(document, document.load(schemas), rules, [], lambda: tallies)
         blind = scored.unanswered if guess is None else scored.attempt(Prediction(guess)).score
         scored.attempts += [scored.attempt(handle.load()) for handle in handles.values()]
         answers = sum(attempt.score is not None for attempt in scored.attempts)

@@ -3,8 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
+from goldleaf.common.json_io import compact_json, parse_json
+from goldleaf.datasets.document import CACHED_SCHEMAS
 from goldleaf.datasets.field_rules import FieldRuleReadings
 from goldleaf.datasets.sources import Source, text_of, value_of
 from goldleaf.features.audit.findings import Finding, merged, shown
@@ -17,10 +21,10 @@ from goldleaf.scoring.values.interning import Values
 from goldleaf.scoring.verdicts.records import Column
 
 
-def undeclared_keys(id: str, columns: Sequence[Column], schema: Any) -> list[Finding]:
+def undeclared_keys(id: str, columns: Sequence[Column], root: SchemaNode) -> list[Finding]:
     """The outermost keys that hold gold values, in objects whose schema lists other keys."""
     findings = []
-    nodes: dict[tuple[Step, ...], SchemaNode] = {(): SchemaNode.root(schema)}
+    nodes: dict[tuple[Step, ...], SchemaNode] = {(): root}
     for column in columns:
         steps = parse_path(column.field)
         for depth, step in enumerate(steps, 1):
@@ -41,8 +45,33 @@ class _Repeating(dict[str, Any]):
     repeated: list[str]
 
 
-def duplicate_keys(id: str, source: Source, what: str) -> list[Finding]:
-    """The keys that an object gives twice, in a source that can be read. `what` names it in the message."""
+def duplicate_keys(id: str, source: Source, gold: Any) -> list[Finding]:
+    """The keys that an object gives twice, in the source of this gold."""
+    return _duplicate_findings(id, _repeated_in(text_of(source) or b"", gold), "gold")
+
+
+def duplicate_schema_keys(id: str, source: Source) -> list[Finding]:
+    return _duplicate_findings(id, _repeated_in_schema(source.read()), "the schema")
+
+
+def _duplicate_findings(id: str, paths: list[tuple[Step, ...]], what: str) -> list[Finding]:
+    return merged(
+        Finding(id, "duplicate_key", f"{field_of(steps)} is given twice in {what}", format_path(steps))
+        for steps in paths
+    )
+
+
+@lru_cache(maxsize=CACHED_SCHEMAS)
+def _repeated_in_schema(text: bytes | str) -> list[tuple[Step, ...]]:
+    return _repeated_in(text, parse_json(text, "The schema"))
+
+
+def _repeated_in(text: bytes | str, value: Any) -> list[tuple[Step, ...]]:
+    """The paths of the repeated keys in a text. `value` is what it was parsed to, or a part of that."""
+    # A member that was overwritten took its colon with it, but an escape could make up for that.
+    data = text if isinstance(text, bytes) else text.encode(errors="surrogatepass")
+    if b"u003" not in data and b"\0" not in data and data.count(b":") == compact_json(value).count(b":"):
+        return []
     repeating: list[_Repeating] = []
 
     def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -53,11 +82,11 @@ def duplicate_keys(id: str, source: Source, what: str) -> list[Finding]:
         marked.repeated = [name for name, count in Counter(name for name, _ in pairs).items() if count > 1]
         return marked
 
-    value = json.loads(text_of(source) or "null", object_pairs_hook=as_object)
-    return merged(
-        Finding(id, "duplicate_key", f"{field_of(steps)} is given twice in {what}", format_path(steps))
-        for steps in (_repeated_paths(value) if repeating else ())
-    )
+    try:
+        root = json.loads(text, object_pairs_hook=as_object)
+    except ValueError:  # Gold in a .txt file may be lines of `name: value`.
+        return []
+    return list(_repeated_paths(root)) if repeating else []
 
 
 def _repeated_paths(root: Any) -> Iterator[tuple[Step, ...]]:
@@ -81,10 +110,16 @@ def untied_readings(id: str, source: Source | None) -> list[Finding]:
 
 def ambiguous_dates(id: str, columns: Sequence[Column], rules: Rules) -> list[Finding]:
     """Dates such as 03/04/2024, where neither a rule nor the document's other dates settle the order."""
+    whole = Side.of(list(chain.from_iterable(column.gold for column in columns)), "date_order")
+    if next(whole.ambiguous_dates(), None) is None:
+        return []
+    candidates = set(whole.texts)
     dated = []
     for column in columns:
-        values = Values(column.gold, [], rules.at(parse_path(column.field)), {str})
-        if is_open(values, "date_order") and (side := Side.of(column.gold, "date_order")).groups:
+        if not (texts := list(candidates.intersection(column.gold))):
+            continue
+        values = Values(texts, [], rules.at(parse_path(column.field)), {str})
+        if is_open(values, "date_order") and (side := Side.of(texts, "date_order")).groups:
             dated.append((column, side, leader(side.shown("date_order"))))
     in_document = Side.of([text for _, side, _ in dated for text in side.texts]).shown("date_order")
     if leader(in_document):

@@ -13,7 +13,7 @@ from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator
-from jsonschema.exceptions import UnknownType
+from jsonschema.exceptions import UnknownType, ValidationError
 
 from goldleaf.common.errors import GoldleafError
 from goldleaf.features.audit.findings import Finding, merged, shown
@@ -29,6 +29,7 @@ _ASSERTIONS = frozenset(
     | {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
     | {"minProperties", "maxProperties", "dependentRequired"}
 )
+_COMBINING = frozenset({"$ref", "allOf", "anyOf", "oneOf", "if", "not"})
 _ANNOTATIONS = frozenset({"title", "description", "default", "examples", "format"})
 _TYPE_NAMES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "number", float: "number"}
 _SCHEMA_FAULTS = (ArithmeticError, AttributeError, TypeError, UnknownType, re.error, GoldleafError)
@@ -45,11 +46,17 @@ class _Problem(NamedTuple):
 
 
 def schema_findings(id: str, gold: Any, schema: Any, rules: Rules | str = "standard") -> list[Finding]:
-    """Where gold breaks its schema. A value that the scorer reads as blank or as an enum member passes."""
+    """Where gold breaks its schema. A value that the scorer reads as blank or as an enum member passes.
+
+    Give a `Subschemas` as the schema if it serves many documents.
+    """
+    subschemas = schema if isinstance(schema, Subschemas) else Subschemas(schema)
     try:
-        problems = _Validator(schema).problems(schema, gold)
+        problems = _Validator(subschemas).problems(subschemas.references.root, gold)
     except RecursionError:
         return [Finding(id, "unchecked", "Gold or its schema is nested too deeply to validate")]
+    if not problems:
+        return []
     matches = lru_cache(None, typed=True)(partial(_matches_a_member, Rules.of(rules)))
     return merged(
         Finding(id, kind, f"{field_of(steps)} {complaint}", format_path(steps), example=example)
@@ -68,12 +75,35 @@ def _matches_a_member(rules: Rules, field: tuple[Step, ...], value: Any, members
     return score(pred, gold, rules=rules).matched > 0
 
 
-class _Validator:
+class Subschemas:
+    """What validation has learnt about the parts of one schema, each by its `id`."""
+
     def __init__(self, root: Any) -> None:
-        self._references = References(root)
+        self.references = References(root)
+        self.validators: dict[int, Draft202012Validator] = {}
+        self.fitting_types: set[tuple[int, type]] = set()
+        """Every value of this type is valid under this subschema."""
+        self.passing_types: set[tuple[int, type]] = set()
+        """Every value of this type passes this subschema's `_assertions`."""
+
+
+@lru_cache(maxsize=256)
+def _type_validator(types: str | tuple[str, ...]) -> Draft202012Validator:
+    """Making a validator takes as long as checking a small document, and most assert only a type."""
+    return Draft202012Validator({"type": types if isinstance(types, str) else list(types)})
+
+
+def _validator(assertions: dict[str, Any]) -> Draft202012Validator:
+    types = assertions.get("type") if len(assertions) == 1 else None
+    if isinstance(types, list) and all(isinstance(each, str) for each in types):
+        types = tuple(types)
+    return _type_validator(types) if isinstance(types, str | tuple) else Draft202012Validator(assertions)
+
+
+class _Validator:
+    def __init__(self, subschemas: Subschemas) -> None:
+        self._known, self._fitting_types = subschemas, subschemas.fitting_types
         self._results: dict[tuple[int, type, Any], list[_Problem]] = {}
-        self._validators: dict[int, Draft202012Validator] = {}
-        self._fitting_types: set[tuple[int, type]] = set()
 
     def problems(self, node: Any, value: Any) -> list[_Problem]:
         """What is wrong with a value under a subschema, by path from that value."""
@@ -87,11 +117,11 @@ class _Validator:
         if key not in self._results:
             self._results[key] = []  # Ends a cycle of references.
             try:
-                found = [
-                    *self._own(node, value),
-                    *self._in_other_subschemas(node, value),
-                    *self._in_children(node, value),
-                ]
+                found = [*self._own(node, value)]
+                if not _COMBINING.isdisjoint(node):
+                    found += self._in_other_subschemas(node, value)
+                if is_container:
+                    found += self._in_children(node, value)
             except _SCHEMA_FAULTS as error:
                 fault = f"there is no type {error.type!r}" if isinstance(error, UnknownType) else error
                 found = [_Problem((), "unchecked", f"has a schema that cannot be applied: {fault}")]
@@ -101,9 +131,7 @@ class _Validator:
         return self._results[key]
 
     def _own(self, node: dict[str, Any], value: Any) -> Iterator[_Problem]:
-        if id(node) not in self._validators:
-            self._validators[id(node)] = Draft202012Validator(_assertions(node))
-        for error in self._validators[id(node)].iter_errors(value):
+        for error in self._failed_assertions(node, value):
             asked: Any = error.validator_value
             if error.validator == "type":
                 found = _TYPE_NAMES.get(type(value), type(value).__name__)
@@ -128,9 +156,22 @@ class _Validator:
         ):
             yield _Problem((), "invalid_value", "breaks uniqueItems")
 
+    def _failed_assertions(self, node: dict[str, Any], value: Any) -> Iterator[ValidationError]:
+        known, kind = self._known, type(value)
+        if (id(node), kind) in known.passing_types:
+            return
+        if id(node) not in known.validators:
+            known.validators[id(node)] = _validator(_assertions(node))
+        is_valid = True
+        for error in known.validators[id(node)].iter_errors(value):
+            is_valid = False
+            yield error
+        if is_valid and kind in (dict, list) and _ASSERTIONS.intersection(node) <= {"type"}:
+            known.passing_types.add((id(node), kind))
+
     def _in_other_subschemas(self, node: dict[str, Any], value: Any) -> Iterator[_Problem]:
         """The problems under the other subschemas that apply to the same value, such as `allOf`."""
-        always, choices, _ = self._references.beside(node)
+        always, choices, _ = self._known.references.beside(node)
         for branch in always:
             yield from self.problems(branch, value)
         # The scorer accepts any branch's fields, so a value that fits two branches of a oneOf passes.
@@ -147,9 +188,11 @@ class _Validator:
             yield _Problem((), "invalid_value", f"breaks not: {shown(node['not'])}", shown(value))
 
     def _in_children(self, node: dict[str, Any], value: Any) -> Iterator[_Problem]:
+        fitting = self._fitting_types
         for step, subschema, member in _members(node, value):
-            for problem in self.problems(subschema, member):
-                yield problem._replace(steps=(step, *problem.steps))
+            if member is not None and (id(subschema), type(member)) not in fitting:
+                for problem in self.problems(subschema, member):
+                    yield problem._replace(steps=(step, *problem.steps))
 
 
 def _assertions(node: dict[str, Any]) -> dict[str, Any]:
@@ -162,25 +205,34 @@ def _assertions(node: dict[str, Any]) -> dict[str, Any]:
 
 def _type_decides(node: dict[str, Any], kind: type) -> bool:
     """Whether one valid value of this Python type implies that all are. Only some floats are integers."""
-    return node.keys() - _ANNOTATIONS <= {"type"} and (
-        kind is not float or "number" in node.get("type", "number")
+    keywords = node.keys() - _ANNOTATIONS
+    if keywords == {"anyOf"} and isinstance(branches := node["anyOf"], list):  # As for pydantic's Optional.
+        return all(isinstance(each, dict) and _type_decides(each, kind) for each in branches)
+    return keywords <= {"type"} and (
+        kind is not float or node.get("type") == "null" or "number" in str(node.get("type", "number"))
     )
 
 
 def _members(node: dict[str, Any], value: Any) -> Iterator[tuple[Step, Any, Any]]:
-    """Each key or index of a value, with a subschema that applies to it and what it holds."""
-    if isinstance(value, dict):
-        declared, patterns = node.get("properties", {}), node.get("patternProperties", {})
-        for name, member in value.items():
-            fitting = [held for pattern, held in patterns.items() if re.search(pattern, name)]
-            if name in declared or not fitting:
-                fitting.append(declared.get(name, node.get("additionalProperties")))
-            yield from ((str(name), subschema, member) for subschema in fitting)
-    elif isinstance(value, list):
+    """Each key or index of an object or array, with a subschema that applies to it and what it holds."""
+    if isinstance(value, list):
         first, rest = node.get("prefixItems", ()), node.get("items")
         if isinstance(rest, list):
             first, rest = rest, node.get("additionalItems")
-        yield from zip(range(len(value)), chain(first, repeat(rest)), value, strict=False)
+        return zip(range(len(value)), chain(first, repeat(rest)), value, strict=False)
+    if "patternProperties" in node:
+        return _patterned_members(node, value)
+    subschemas = map(node.get("properties", {}).get, value, repeat(node.get("additionalProperties")))
+    return zip(map(str, value), subschemas, value.values(), strict=True)
+
+
+def _patterned_members(node: dict[str, Any], value: dict[str, Any]) -> Iterator[tuple[Step, Any, Any]]:
+    declared = node.get("properties", {})
+    for name, member in value.items():
+        fitting = [held for pattern, held in node["patternProperties"].items() if re.search(pattern, name)]
+        if name in declared or not fitting:
+            fitting.append(declared.get(name, node.get("additionalProperties")))
+        yield from ((str(name), subschema, member) for subschema in fitting)
 
 
 def _distance(problems: list[_Problem]) -> tuple[bool, bool, int]:
