@@ -62,6 +62,8 @@ def document_losses(score: Score | None) -> list[Loss]:
     if cause := forfeit(score):
         return [Loss(cause, 100.0, NO_VERDICTS)]
     assert score
+    if score.matched == score.total:
+        return []
     return ranked(
         Loss(column.field, score.points(errors, [column.field]), column.counts)
         for column in score.columns

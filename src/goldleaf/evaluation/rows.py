@@ -44,6 +44,8 @@ class Alignment:
         self.table = columns[0].table
         self.places = columns[0].gold_size
         """How many numbers gold's rows take."""
+        self.counts = tuple(map(sum, zip(*(column.counts for column in columns), strict=True)))
+        """How many of each verdict, in the order of `VERDICTS`."""
 
     @cached_property
     def numbers(self) -> list[Ints]:

@@ -3,12 +3,14 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from os.path import lexists
 from pathlib import Path
 
 from goldleaf.common.errors import GoldleafError
 from goldleaf.common.files import write_atomic
 from goldleaf.common.json_io import dump_json, read_json
 from goldleaf.common.wording import format_list
+from goldleaf.datasets.listing import visible
 from goldleaf.web.names import FOLDERS, OWN_FILE
 
 LISTING = "goldleaf-report.json"
@@ -40,15 +42,17 @@ def site_draft(out: Path) -> Iterator[Path]:
 
 
 def _publish(draft: Path, out: Path, earlier: set[str]) -> None:
-    files = {file.relative_to(draft).as_posix() for file in draft.rglob("*.*")}
-    _refuse_clashes(out, files - earlier)
+    inside = {name: {f"{name}/{entry.name}" for entry in visible(draft / name)} for name in FOLDERS}
+    files = {entry.name for entry in visible(draft) if entry.name not in FOLDERS}.union(*inside.values())
+    # A folder that `out` lacks holds no clash, and moves in one step.
+    whole = [name for name in FOLDERS if inside[name] and not lexists(out / name)]
+    singly = files.difference(*(inside[name] for name in whole))
+    _refuse_clashes(out, singly - earlier)
     # Listed before they move, so that the next report cleans up even if this one stops half way.
     _list(out, files | earlier)
     for name in earlier - files:
         (out / name).unlink(missing_ok=True)
-    for folder in {(out / name).parent for name in files}:
-        folder.mkdir(exist_ok=True)
-    for name in files:
+    for name in (*whole, *singly):
         (draft / name).replace(out / name)
     for folder in {(out / name).parent for name in earlier - files}:
         _remove_if_empty(folder)

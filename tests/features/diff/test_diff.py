@@ -6,6 +6,7 @@ import pytest
 import goldleaf
 from goldleaf.common.errors import GoldleafError
 from goldleaf.evaluation.engine import Evaluation
+from goldleaf.features.diff import changes
 from goldleaf.features.diff.analysis import DiffAnalysis, TwoWayDiffAnalysis
 from goldleaf.features.diff.changes import changes_between
 from tests.features.invoices import GOLD, PREDICTIONS, damaged, invoice, many, write_dataset, write_system
@@ -205,3 +206,22 @@ def test_the_reverse_of_a_diff_is_the_diff_the_other_way(tmp_path):
     results = evaluation.run([both, forward, back])
     assert all(results[back].tally)
     assert [each.to_dict() for each in results[both]] == [results[each].to_dict() for each in (forward, back)]
+
+
+def test_short_columns_that_are_remembered_change_as_any_other(monkeypatch):
+    rng = random.Random(0)
+
+    def answer():
+        cells = [(rng.choice("xy"), rng.choice([1, 2, None])) for _ in range(rng.randrange(4))]
+        return {"total": rng.choice([1, 2, None]), **rows(*cells)}
+
+    cases = [[answer() for _ in range(3)] for _ in range(200)]
+    scores = [[goldleaf.score(each, gold) for each in (old, gold, new)] for old, new, gold in cases]
+
+    def listed():
+        pairs = (pair for each in scores for pair in (each[:2], each[1:], each[::2]))
+        return [changes.sample_changes(changes_between(*pair), None) for pair in pairs]
+
+    remembered = listed()
+    monkeypatch.setattr(changes, "_SHORT", 0)
+    assert remembered == listed()

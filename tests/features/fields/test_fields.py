@@ -305,3 +305,11 @@ def test_enum_members_that_read_alike_are_classes_of_their_own(tmp_path):
 
     refusals = goldleaf.fields(system, data, field="type", refusal="1.10").profile.refusals
     assert (refusals.right, refusals.rightly_refused) == (3, 1)
+
+
+def test_label_fields_are_the_same_whatever_each_worker_has_seen():
+    gold = {str(n): {"kind": "ab"[n % 2], "code": f"c{n % 21}", "late": "xy"[n % 2]} for n in range(300)}
+    gold["299"]["late"] = 5
+    for workers in (1, 3):
+        [profile] = Evaluation.open([gold], gold).analyse(LabelAnalysis(), workers=workers)
+        assert profile.to_dict() == goldleaf.fields(gold, gold, field="kind").profile.to_dict()

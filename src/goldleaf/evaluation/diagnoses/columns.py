@@ -29,7 +29,8 @@ _MAX_HOLDERS = 4
 
 def swapped_columns(table: Alignment, columns: Iterable[Column]) -> list[Diagnosis]:
     """Pairs of columns that hold each other's values in at least half the rows where either is wrong."""
-    chosen = set(columns)
+    if len(chosen := set(columns)) < 2:
+        return []
     errors = {
         index: (column, wrong, table.numbers[index][wrong])
         for index, column in enumerate(table.columns)
@@ -84,7 +85,12 @@ def _share_wrong_rows(errors: Sequence[Ints], size: int) -> bool:
 
 def wrong_columns(table: Alignment, columns: Sequence[Column]) -> list[Diagnosis]:
     """The columns that are often wrong, mostly by holding another column's value from the same row."""
-    suspects = [each for each in columns if _wrong_values(each).sum() >= max(_MIN_COPIED, len(each) / 5)]
+    suspects = [
+        each
+        for each in columns
+        if len(each) - each.counts[MATCHED] >= (least := max(_MIN_COPIED, len(each) / 5))
+        and _wrong_values(each).sum() >= least
+    ]
     if not suspects:
         return []
     paired = np.flatnonzero(table.paired)

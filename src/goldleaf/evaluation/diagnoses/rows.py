@@ -9,7 +9,7 @@ from goldleaf.common.wording import counted, quoted
 from goldleaf.evaluation.diagnoses.diagnosis import Diagnosis
 from goldleaf.evaluation.rows import Alignment, Row
 from goldleaf.scoring.arrays import Ints, Mask
-from goldleaf.scoring.verdicts.counts import MATCHED
+from goldleaf.scoring.verdicts.counts import MATCHED, UNFOUND
 
 _SIGNIFICANCE = 0.001
 _STRAY_COST = 4
@@ -21,6 +21,8 @@ _MIN_ROWS = 5
 
 def lost_runs(table: Alignment, ignored: Sequence[int] = ()) -> list[Diagnosis]:
     """Consecutive unfound rows: the whole table, its end, or a run inside it."""
+    if table.counts[UNFOUND] < 2:
+        return []
     rows = np.setdiff1d(np.flatnonzero(table.paired | table.unfound), np.array(ignored, np.int64), True)
     lost, invented = table.unfound[rows], int(table.invented.sum())
     if lost.sum() < 2:
@@ -81,6 +83,8 @@ def _log_chance(lost: Mask, part: Mask) -> float:
 
 def extra_rows(table: Alignment) -> Diagnosis | None:
     """Invented rows that make the table at least half as long again."""
+    if sum(table.counts[UNFOUND + 1 :]) < _MIN_ROWS:
+        return None
     paired, unfound, invented = (int(mask.sum()) for mask in (table.paired, table.unfound, table.invented))
     if invented - unfound < max(_MIN_ROWS, (paired + unfound) / 2):
         return None
@@ -121,6 +125,8 @@ def repeated_rows(table: Alignment) -> Diagnosis | None:
 
 def near_items(table: Alignment) -> list[Diagnosis]:
     """For each unfound item, the most similar invented one, if they are more similar than by chance."""
+    if not (table.counts[UNFOUND] and any(table.counts[UNFOUND + 1 :])):
+        return []
     unfound = np.flatnonzero(table.unfound)[:_MAX_UNFOUND]
     invented = np.flatnonzero(table.invented)[:_MAX_INVENTED]
     if not len(unfound) or not len(invented):

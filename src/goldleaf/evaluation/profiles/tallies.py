@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from goldleaf.evaluation.documents import ScoredDocument
+from goldleaf.evaluation.known_schemas import known_schema
 from goldleaf.evaluation.losses import NO_VERDICTS, is_withheld
 from goldleaf.evaluation.readings import Normalizer, Resolved, resolve
 from goldleaf.scoring.paths import format_path, parse_path
 from goldleaf.scoring.result import Score
-from goldleaf.scoring.schema.nodes import GoldNode, SchemaNode
+from goldleaf.scoring.schema.nodes import GoldNode
 from goldleaf.scoring.values.interning import boolean_as_text
 from goldleaf.scoring.verdicts.counts import MATCHED, UNFOUND
 from goldleaf.scoring.verdicts.records import Column
@@ -158,7 +159,7 @@ class Answers:
         may omit a key that has no answer. But if no row of an array has the key, the array lacks the field.
         """
         gold, schema = self._loaded.gold, self._loaded.schema
-        node = GoldNode.root(gold) if schema is None else SchemaNode.root(schema)
+        node = GoldNode.root(gold) if schema is None else known_schema(schema).root()
         for step in parse_path(field):
             if not (step in node.names if isinstance(step, str) else "array" in node.types):
                 return None if schema is None and not table_of(field) else False

@@ -5,7 +5,7 @@ identified by the gold row that it was added to or, if there is none, by its con
 is still wrong, unless it went from blank to wrong (a regression) or from wrong to blank.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, repeat
 from typing import Any, NamedTuple
@@ -17,10 +17,14 @@ from goldleaf.scoring.arrays import NOTHING, Ints, Mask, pair_equal, scramble
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.values.keys import read_keys
 from goldleaf.scoring.verdicts.counts import MATCHED, MISREAD, UNFOUND
-from goldleaf.scoring.verdicts.records import Column, Verdict
+from goldleaf.scoring.verdicts.records import Column, Verdict, verdicts_at
 
 CHANGES = ("fixed", "broken", "still_wrong", "blank_to_wrong", "wrong_to_blank")
 FIXED, BROKEN, STILL_WRONG, BLANK_TO_WRONG, WRONG_TO_BLANK = CHANGES
+
+_SHORT, _MOST_KNOWN = 32, 4096
+_KNOWN: dict[Hashable, dict[str, Ints]] = {}
+"""The `indices` of short columns, which small documents repeat and numpy is slow on."""
 
 Labels = Sequence[Iterable[Hashable]]
 
@@ -59,7 +63,7 @@ class Change(NamedTuple):
 
 
 class FieldChanges(NamedTuple):
-    """The changes at one field. `Change` objects are only made by `records`."""
+    """The changes at one field. `Change` objects are only made by `sample_changes`."""
 
     field: str
     old: Column | None
@@ -77,20 +81,11 @@ class FieldChanges(NamedTuple):
         emptied = np.hstack([self.indices[WRONG_TO_BLANK], self.indices[FIXED]])
         return self._replace(indices=self.indices | {FIXED: _one_sided(NOTHING, 0), WRONG_TO_BLANK: emptied})
 
-    def records(self, sizes: Sequence[int]) -> list[list[Change]]:
-        """The first `sizes` of each of `CHANGES`, fetched together because a fetch reads a whole column."""
-        old, new = np.hstack(
-            [self.indices[kind][:, :size] for kind, size in zip(CHANGES, sizes, strict=True)]
-        )
-        pairs = zip(_verdicts_at(self.old, old), _verdicts_at(self.new, new), strict=True)
-        return [
-            [Change(kind, *pair) for pair in islice(pairs, size)]
-            for kind, size in zip(CHANGES, sizes, strict=True)
-        ]
-
 
 def changes_between(old: Score, new: Score) -> list[FieldChanges]:
     """An entry for each field with an error in either score. Both must be of the same gold and rules."""
+    if old.matched == old.total and new.matched == new.total:
+        return []
     before, after = _ScoreRows(old), _ScoreRows(new)
     flawed = (column.field for column in (*old.columns, *new.columns) if column.counts[MATCHED] < len(column))
     return [_compare(field, before, after) for field in dict.fromkeys(flawed)]
@@ -98,13 +93,22 @@ def changes_between(old: Score, new: Score) -> list[FieldChanges]:
 
 def sample_changes(fields: Sequence[FieldChanges], limit: int | None) -> dict[str, list[Change]]:
     """Up to `limit` changes of each kind, taking one from each field in turn."""
-    counts = [each.counts for each in fields]
-    sizes = [[0] * len(CHANGES) for _ in fields]
-    for kind, per_field in enumerate(zip(*counts, strict=True)):
-        for at in islice(in_turn(repeat(at, count) for at, count in enumerate(per_field) if count), limit):
-            sizes[at][kind] += 1
-    records = [each.records(size) for each, size in zip(fields, sizes, strict=True) if any(size)]
-    return {name: list(in_turn(each[kind] for each in records)) for kind, name in enumerate(CHANGES)}
+    by_kind: dict[str, list[Iterable[tuple[int, int, int]]]] = {}
+    for at, each in enumerate(fields):
+        for kind, indices in each.indices.items():
+            if indices.size:
+                by_kind.setdefault(kind, []).append(zip(repeat(at), *indices[:, :limit].tolist()))
+    chosen = {kind: list(islice(in_turn(groups), limit)) for kind, groups in by_kind.items()}
+    # In the order of the fields, because the reasons of a column's verdicts are found together.
+    wanted = sorted(pair for pairs in chosen.values() for pair in pairs)
+    old = _records({pair: (fields[pair[0]].old, pair[1]) for pair in wanted})
+    new = _records({pair: (fields[pair[0]].new, pair[2]) for pair in wanted})
+    return {kind: [Change(kind, old.get(at), new.get(at)) for at in chosen.get(kind, ())] for kind in CHANGES}
+
+
+def _records(cells: Mapping[Hashable, tuple[Column | None, int]]) -> dict[Hashable, Verdict]:
+    present = {name: (column, at) for name, (column, at) in cells.items() if column is not None and at >= 0}
+    return dict(zip(present, verdicts_at(list(present.values())), strict=True))
 
 
 class _ScoreRows:
@@ -155,13 +159,31 @@ def _compare(field: str, before: _ScoreRows, after: _ScoreRows) -> FieldChanges:
         vanished, appeared = (np.arange(len(column or ())) for column in (old, new))
         indices = [_one_sided(vanished, 0), _one_sided(appeared, 1), *[_one_sided(NOTHING, 0)] * 3]
         return FieldChanges(field, old, new, dict(zip(CHANGES, indices, strict=True)))
+    is_short = len(old) + len(new) <= _SHORT
+    if not is_short or (old.table and old.counts[MATCHED] < len(old) and new.counts[MATCHED] < len(new)):
+        return FieldChanges(field, old, new, _changes(before, old, after, new))
+    # With one value, or errors on one side only, no tie is looked into. The codes and rows decide alone.
+    key = (
+        old.codes.tobytes(),
+        old.gold_rows.tobytes(),
+        new.codes.tobytes(),
+        new.gold_rows.tobytes(),
+        not old.table,
+    )
+    if (known := _KNOWN.get(key)) is None:
+        if len(_KNOWN) >= _MOST_KNOWN:
+            _KNOWN.clear()
+        known = _KNOWN[key] = _changes(before, old, after, new)
+    return FieldChanges(field, old, new, known)
+
+
+def _changes(before: _ScoreRows, old: Column, after: _ScoreRows, new: Column) -> dict[str, Ints]:
     if old.table:
         fixed, broken, wrong = _ArrayColumns(before, old, after, new).compare()
     else:
         kind = FIXED if new.counts[MATCHED] else BROKEN if old.counts[MATCHED] else STILL_WRONG
         fixed, broken, wrong = (np.zeros((2, int(each == kind)), np.int64) for each in CHANGES[:3])
-    indices = _classify(before, old, after, new, [fixed, broken, wrong])
-    return FieldChanges(field, old, new, dict(zip(CHANGES, indices, strict=True)))
+    return dict(zip(CHANGES, _classify(before, old, after, new, [fixed, broken, wrong]), strict=True))
 
 
 def _classify(
@@ -274,8 +296,3 @@ def _one_sided(indices: Ints, side: int) -> Ints:
     pairs = np.full((2, len(indices)), -1)
     pairs[side] = indices
     return pairs
-
-
-def _verdicts_at(column: Column | None, indices: Ints) -> list[Verdict | None]:
-    verdicts = iter(column.verdicts(indices[indices >= 0]) if column else ())
-    return [next(verdicts) if at >= 0 else None for at in indices.tolist()]

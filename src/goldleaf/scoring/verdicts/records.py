@@ -1,6 +1,6 @@
 """Views of the verdicts: a `Verdict` record for each value, and a `Column` for each field."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from goldleaf.scoring.values.conventions import FieldConventions
 from goldleaf.scoring.verdicts.counts import VERDICTS
 from goldleaf.scoring.verdicts.table import Steps, VerdictTable
 
-__all__ = ["VERDICTS", "Column", "Evidence", "Verdict", "columns_of", "verdicts_of"]
+__all__ = ["VERDICTS", "Column", "Evidence", "Verdict", "columns_of", "verdicts_at", "verdicts_of"]
 
 Evidence = Mapping[str, Mapping[str, Any]]
 """By path in the prediction: any of `confidence`, `page`, `box` and `text`."""
@@ -191,6 +191,15 @@ class Column:
         return list(
             verdicts_of(self._verdicts, np.array(indices, np.int64) + self._part.start, self._evidence)
         )
+
+
+def verdicts_at(cells: Sequence[tuple[Column, int]]) -> list[Verdict]:
+    """The records at these indices of any columns. One fetch for each table is quicker than one a column."""
+    by_table: dict[VerdictTable, tuple[Evidence, list[int]]] = {}
+    for column, index in cells:
+        by_table.setdefault(column._verdicts, (column._evidence, []))[1].append(column._part.start + index)
+    found = {table: verdicts_of(table, np.array(at), evidence) for table, (evidence, at) in by_table.items()}
+    return [next(found[column._verdicts]) for column, _ in cells]
 
 
 def columns_of(verdicts: VerdictTable, evidence: Evidence) -> Iterator[Column]:

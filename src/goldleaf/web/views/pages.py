@@ -14,8 +14,9 @@ from goldleaf.datasets.document import Document
 from goldleaf.datasets.evidence import GoldEvidence
 from goldleaf.evaluation.origins import Origin, find_origins, wrong_values
 from goldleaf.pdf.locating import Location, Locator
-from goldleaf.pdf.pages import drawable_pages, render_page
+from goldleaf.pdf.pages import drawable_pages, is_image, render_page
 from goldleaf.pdf.text_layer import TextLayer
+from goldleaf.pdf.words import PageText
 from goldleaf.scoring.boxes import Box
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.verdicts.counts import MATCHED, MISREAD
@@ -54,30 +55,32 @@ def find_pages(document: Document, scores: Sequence[Score], most: int) -> Pages:
         return Pages()
     try:
         file = document.file()
-        total, layer = drawable_pages(file), TextLayer.read(file, boxes=True)
+        total = drawable_pages(file)
+        layer = TextLayer([PageText()] * total, file) if is_image(file) else TextLayer.read(file, boxes=True)
     except (GoldleafError, OSError) as error:
         return Pages(fault=str(error))
     locator = Locator(layer)
-    gold = {path: _located(layer, path, each) for path, each in locator.gold(scores[0]).items()}
+    gold = _located(layer, locator.gold(scores[0])) if layer else {}
     with suppress(GoldleafError):  # `audit` and the metrics report faulty evidence.
         gold |= {} if document.variant else _as_labelled(document.evidence(), gold, total)
-    predicted = [
-        {path: _located(layer, path, each) for path, each in locator.predicted(score).items()}
-        for score in scores
-    ]
+    predicted = [_located(layer, locator.predicted(score)) if layer else {} for score in scores]
     errors = (_error_pages(score, gold, own) for score, own in zip(scores, predicted, strict=True))
     drawn = _pages_to_draw(total, most, errors)
 
     def listed(found: dict[str, ValueLocation]) -> list[ValueLocation]:
         return [each if each.page in drawn else each._replace(box=None) for each in found.values()]
 
-    origins = [find_origins(layer, wrong_values(score.columns)) for score in scores]
+    is_scan = not layer and not all(page.complete for page in layer.pages)
+    origins = [{} if is_scan else find_origins(layer, wrong_values(score.columns)) for score in scores]
     return Pages(file, total, drawn, bool(layer), listed(gold), list(map(listed, predicted)), origins)
 
 
-def _located(layer: TextLayer, path: str, location: Location) -> ValueLocation:
-    box = tuple(round(edge, 4) for edge in layer.box_of(location.occurrence))
-    return ValueLocation(path, layer.page_of(location.occurrence), box, location.alternatives)
+def _located(layer: TextLayer, locations: dict[str, Location]) -> dict[str, ValueLocation]:
+    located = {}
+    for path, (occurrence, alternatives) in locations.items():
+        box = tuple(round(edge, 4) for edge in layer.box_of(occurrence))
+        located[path] = ValueLocation(path, layer.page_of(occurrence), box, alternatives)
+    return located
 
 
 def _as_labelled(

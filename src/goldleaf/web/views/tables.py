@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from goldleaf.render.spans import differing_spans
+from goldleaf.scoring.arrays import Ints
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.verdicts.counts import MATCHED, MISREAD, UNFOUND
 from goldleaf.scoring.verdicts.json_columns import json_columns
@@ -44,15 +45,22 @@ def _table_data(table: VerdictTable, texts: TextPool) -> dict[str, Any]:
         "predPaths": texts["\n".join(columns.pred_paths)],
         "partners": columns.partners,
         # The difference between neighbours is usually a single digit.
-        "rowDeltas": np.diff(columns.rows, prepend=0),
+        "rowDeltas": _deltas(columns.rows),
         "codes": (codes + ord("0")).tobytes().decode(),
         "gold": texts["\n".join(gold[codes <= UNFOUND].tolist())],
-        "predDeltas": np.diff(differing, prepend=0),
+        "predDeltas": _deltas(differing),
         "pred": "\n".join(pred[differing].tolist()),
         "whys": [texts[why] for why in table.compare(differing[codes[differing] <= MISREAD])],
         "goldMarks": [spans for spans, _ in marks],
         "predMarks": [spans for _, spans in marks],
     }
+
+
+def _deltas(numbers: Ints) -> Ints:
+    """As `np.diff` with a 0 prepended, which takes ten times as long on a short table."""
+    deltas = numbers.astype(np.int64)
+    deltas[1:] -= numbers[:-1]
+    return deltas
 
 
 def _is_same_number(gold: str, pred: str) -> bool:
