@@ -7,10 +7,11 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
+def collector_paused(collect: bool = True) -> Iterator[None]:
     """Parsed JSON has no cycles, yet the garbage collector would walk all of it repeatedly.
 
-    What was made meanwhile is collected once at the end, in case a few objects in a cycle hold large arrays.
+    With `collect`, what was made meanwhile is collected once at the end, in case a few objects in a cycle
+    hold large arrays.
     """
     enabled = gc.isenabled()
     gc.disable()
@@ -18,7 +19,8 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if enabled:
-            gc.collect(0)
+            if collect:
+                gc.collect(0)
             gc.enable()
 
 

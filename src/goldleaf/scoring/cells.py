@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from goldleaf.common.errors import GoldleafError, PredictionError
 from goldleaf.scoring.arrays import NOTHING, Ints, bounds_of, run_starts, spans
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.paths import format_path
-from goldleaf.scoring.tables import ArrayField, Table, as_array
+from goldleaf.scoring.tables import ArrayField, Table
 from goldleaf.scoring.values.interning import Ids
 from goldleaf.scoring.values.keys import Keys, Values
 
@@ -48,9 +48,13 @@ class Cells:
         self.token_bounds: Ints = np.array([0, *accumulate(token_counts)], np.int64)
         all_ids = np.concatenate([NOTHING, *self.ids])
         self.sources: Ints = all_ids.nonzero()[0]
-        self.leaves: Ints = np.arange(len(lengths)).repeat(lengths)[self.sources]
-        self.rows: Ints = np.concatenate([NOTHING, *[as_array(leaf.rows) for leaf in table.leaves]])
-        self.rows = self.rows[self.sources]
+        if lengths.count(table.size) == len(lengths):  # Every leaf has a value or a blank in every row.
+            self.leaves: Ints = self.sources // table.size
+            self.rows: Ints = self.sources - self.leaves * table.size
+        else:
+            self.leaves = np.arange(len(lengths)).repeat(lengths)[self.sources]
+            rows = chain.from_iterable([leaf.rows for leaf in table.leaves])
+            self.rows = np.fromiter(rows, np.int64, len(all_ids))[self.sources]
         self.tokens: Ints = all_ids[self.sources] + self.token_bounds[self.leaves]
 
         self.lenient_cells = self.lenient_tokens = NOTHING
@@ -88,7 +92,7 @@ def _lenient_ids(table: Table, number: int, keys: Keys, near: Near | None) -> tu
         near_gold, near_pred = near(number, values, ids) if near else keys.near(values, ids)
         counts = np.bincount(near_gold, minlength=len(ids) + 1)
         if counts[readings].sum() > MAX_NEAR_VALUES:
-            raise _too_lenient(format_path(table.steps + leaf.keys), values, keys)
+            raise _too_lenient(format_path(values.steps or ()), values, keys)
         reading, at = spans(bounds_of(counts)[readings], counts[readings])
         indices = np.concatenate([indices, indices[reading]])
         others = np.concatenate([others, near_pred[near_gold.argsort(kind="stable")][at]])

@@ -4,8 +4,9 @@ import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import chain, compress, repeat
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from itertools import chain, compress, repeat, starmap
+from typing import Any
 
 from goldleaf.common.errors import GoldleafError, PredictionError
 from goldleaf.common.json_io import MAX_DEPTH, too_deep
@@ -18,44 +19,54 @@ from goldleaf.scoring.rules import NO_RULE, FieldRule, Rules
 from goldleaf.scoring.schema.nodes import SchemaNode
 from goldleaf.scoring.tables import (
     GOLD_ROOT,
-    PRED_ROOT,
     ArrayField,
     RootField,
     Table,
     ValueMetadata,
-    as_array,
+    root_values,
 )
 from goldleaf.scoring.values.keys import Values
 
 _CONTAINERS_AND_NULL = frozenset({dict, list, type(None)})
+_TEXT = frozenset({str})
+_NO_KIND: tuple[list[Any], ...] = ([], [None], [""])
+"""What `gold[:1]` is where gold's first value does not show whether the field holds scalars."""
+_DEEP = 50
 _CACHED_ROWS = 512
 """Rows are read this many at a time, so that they stay in the processor's cache from key to key."""
 
 
-class _Batch(NamedTuple):
-    """Values at one field of a table, each with its row."""
+@dataclass(slots=True)
+class _Batch:
+    """The values at one field of a table. `rows` has the row of each, gold's first."""
 
     rows: Sequence[int]
-    values: list[Any]
+    gold: list[Any]
+    pred: list[Any]
 
-    def only(self, wanted: Collection[type], present: set[type]) -> "_Batch":
-        if present.issubset(wanted):
-            return self
-        kept = list(map(wanted.__contains__, map(type, self.values)))
-        return _Batch(list(compress(self.rows, kept)), list(compress(self.values, kept)))
+    def types(self) -> set[type]:
+        return {*map(type, self.gold), *map(type, self.pred)}
+
+    def only(self, wanted: Collection[type]) -> "_Batch":
+        in_gold, in_pred = ([type(value) in wanted for value in side] for side in (self.gold, self.pred))
+        rows = list(compress(self.rows, in_gold + in_pred))
+        return _Batch(rows, list(compress(self.gold, in_gold)), list(compress(self.pred, in_pred)))
+
+    def converted(self) -> "_Batch":
+        return _Batch(self.rows, list(map(as_json, self.gold)), list(map(as_json, self.pred)))
 
 
 class Flattened:
     """One document's tables, and the scalars outside them."""
 
     def __init__(self, pred: Any, gold: Any, node: SchemaNode, rules: Rules, has_open_maps: bool) -> None:
-        self.root = Table((), (), "position", gold_size=1, size=2)
+        self.root = Table((), (), "position", 1, 2, (), ())
         self.root_fields: list[RootField] = []
         self.node = node
         self._repacked: dict[str, list[str]] = {}
         self._rules, self._rule_set, self._has_open_maps = rules, RULE_SETS[rules.base], has_open_maps
-        sides = [self._rule_set.root_value(gold), self._rule_set.root_value(pred)]
-        self._add(self.root, (), node, _Batch(range(2), sides), 0)
+        gold, pred = self._rule_set.root_value(gold), self._rule_set.root_value(pred)
+        self._add(self.root, (), node, _Batch(range(2), [gold], [pred]), 0)
 
     @property
     def notes(self) -> list[str]:
@@ -63,7 +74,7 @@ class Flattened:
         return [f"A value was {way}, at {format_list(at, 3)}." for way, at in self._repacked.items()]
 
     def fields(self) -> Iterator[Values]:
-        yield from (root_field.values() for root_field in self.root_fields)
+        yield from map(root_values, self.root_fields)
         for table in self.root.descendants():
             yield from (leaf.values for leaf in table.leaves)
 
@@ -93,62 +104,71 @@ class Flattened:
         rule = self._rules.at(table.steps + keys) if self._rules.patterns else NO_RULE
         if rule.ignore or (self._has_open_maps and node.skipped):
             return
-        types = set(map(type, batch.values))
+        types = batch.types()
+        if types <= SCALARS and (batch.gold[:1] not in _NO_KIND or str not in types):
+            self._add_scalars(table, keys, node, rule, batch, types)  # Most fields end here.
+            return
         if not types <= JSON_TYPES:
-            batch = _Batch(batch.rows, list(map(as_json, batch.values)))
-            types = set(map(type, batch.values))
-        is_root = table is self.root and not keys
-        if self._rule_set.repacks and not is_root and _kinds_may_differ(table, batch, types):
+            batch = batch.converted()
+            types = batch.types()
+        if self._rule_set.repacks and (keys or table is not self.root) and _kinds_may_differ(batch, types):
             batch = self._repack(table, keys, node, batch)
-            types = set(map(type, batch.values))
-        if not types <= SCALARS:
-            _check_depth(table, batch, depth)
+            types = batch.types()
+        if depth >= _DEEP and not types <= SCALARS:
+            _check_depth(batch, depth)
         if dict in types:
-            rows, objects = batch.only((dict,), types)
-            split = bisect_left(rows, table.gold_size)
-            gold_names, pred_names = set().union(*objects[:split]), set().union(*objects[split:])
+            objects = batch if len(types) == 1 else batch.only((dict,))
+            gold_names, pred_names = set().union(*objects.gold), set().union(*objects.pred)
             if "value" in pred_names or ("value" in gold_names and self._rule_set.opens_gold_envelopes):
                 opened = self._open_envelopes(table, keys, {*gold_names, *node.names}, batch)
                 if opened is not None:
                     self._add(table, keys, node, opened, depth + 1)
                     return
             if not keys:
-                table.objects = rows
-            self._add_objects(table, keys, node, _Batch(rows, objects), gold_names, pred_names, depth + 1)
+                table.objects = objects.rows
+            self._add_objects(table, keys, node, objects, gold_names, pred_names, depth + 1)
         if list in types:
-            self._add_arrays(table, keys, node, rule, batch.only((list,), types), depth + 1)
+            self._add_arrays(
+                table, keys, node, rule, batch if len(types) == 1 else batch.only((list,)), depth + 1
+            )
         if not types <= _CONTAINERS_AND_NULL:
-            rows, scalars = batch.only(SCALARS, types)
-            if table is self.root:
-                by_row = dict(zip(rows, scalars, strict=True))
-                gold, pred = by_row.get(GOLD_ROOT), by_row.get(PRED_ROOT)
-                self.root_fields.append(RootField(keys, gold, pred, rule, len(table.children)))
-            else:
-                split = bisect_left(rows, table.gold_size)
-                values = Values(scalars[:split], scalars[split:], rule, types & SCALARS, table.steps + keys)
-                table.leaves.append(ArrayField(keys, node, rows, values, len(table.children)))
+            self._add_scalars(table, keys, node, rule, batch.only(SCALARS), types & SCALARS)
+
+    def _add_scalars(
+        self,
+        table: Table,
+        keys: tuple[str, ...],
+        node: SchemaNode,
+        rule: FieldRule,
+        batch: _Batch,
+        types: set[type],
+    ) -> None:
+        if types <= _CONTAINERS_AND_NULL:
+            return
+        if table is self.root:
+            gold, pred = (side[0] if side else None for side in (batch.gold, batch.pred))
+            self.root_fields.append((keys, gold, pred, rule, len(table.children)))
+        else:
+            values = Values(batch.gold, batch.pred, rule, types, table.steps + keys)
+            table.leaves.append(ArrayField(keys, node, batch.rows, values, len(table.children)))
 
     def _repack(self, table: Table, keys: tuple[str, ...], node: SchemaNode, batch: _Batch) -> _Batch:
-        split = bisect_left(batch.rows, table.gold_size)
-        gold = batch.values[:split]
-        pred, ways = repack(gold, batch.values[split:], node, in_list=not keys)
+        pred, ways = repack(batch.gold, batch.pred, node, in_list=not keys)
         for way in sorted(ways):
             self._repacked.setdefault(way, []).append(format_path(table.steps + keys))
-        return _Batch(batch.rows, gold + pred) if ways else batch
+        return _Batch(batch.rows, batch.gold, pred) if ways else batch
 
     def _open_envelopes(
         self, table: Table, keys: tuple[str, ...], field_names: set[str], batch: _Batch
     ) -> _Batch | None:
         """The batch with each envelope replaced by its value, or None if it has no envelope."""
-        values, opened = list(batch.values), False
-        for at, (row, item) in enumerate(zip(*batch, strict=True)):
-            predicted = row >= table.gold_size
-            may_open = predicted or self._rule_set.opens_gold_envelopes
-            if may_open and type(item) is dict and self._rule_set.is_envelope(item, field_names):
+        values, split, opened = batch.gold + batch.pred, len(batch.gold), False
+        for at in range(0 if self._rule_set.opens_gold_envelopes else split, len(values)):
+            if type(item := values[at]) is dict and self._rule_set.is_envelope(item, field_names):
                 values[at], opened = item["value"], True
-                if predicted:
-                    table.metadata.append(ValueMetadata(row, keys, item))
-        return _Batch(batch.rows, values) if opened else None
+                if at >= split:
+                    table.metadata.append(ValueMetadata(batch.rows[at], keys, item))
+        return _Batch(batch.rows, values[:split], values[split:]) if opened else None
 
     def _add_objects(
         self,
@@ -160,47 +180,51 @@ class Flattened:
         pred_names: set[Any],
         depth: int,
     ) -> None:
-        names = gold_names | pred_names
-        if set(map(type, names)) - {str}:
-            batch = _Batch(batch.rows, [as_json(item) for item in batch.values])
+        names = gold_names if pred_names <= gold_names else gold_names | pred_names
+        if not _TEXT.issuperset(map(type, names)):
+            batch = batch.converted()
             gold_names, pred_names = set(map(as_name, gold_names)), set(map(as_name, pred_names))
             names = gold_names | pred_names
         if sidecars := self._rule_set.sidecars(gold_names, pred_names, node):
             batch = self._remove_sidecars(table, keys, node, batch, sidecars)
         if table is self.root and len(batch.rows) == 2 and not (self._rules.patterns or self._has_open_maps):
-            self._add_form(keys, node, batch, depth)
+            self._add_form(keys, node, batch, names is not gold_names, depth)
             return
-        for name, rows, values in _columns(batch, names):
-            self._add(table, (*keys, name), node.key(name), _Batch(rows, values), depth)
+        for name, column in _columns(batch, names):
+            self._add(table, (*keys, name), node.key(name), column, depth)
 
-    def _add_form(self, keys: tuple[str, ...], node: SchemaNode, batch: _Batch, depth: int) -> None:
+    def _add_form(
+        self, keys: tuple[str, ...], node: SchemaNode, batch: _Batch, has_extra: bool, depth: int
+    ) -> None:
         """A fast path for objects outside arrays, where most fields are one scalar on each side."""
-        (golds, preds), tables = batch.values, self.root.children
-        for name in (*golds, *sorted(preds.keys() - golds.keys())):
-            gold, pred = golds.get(name), preds.get(name)
+        [golds], [preds], tables, add = batch.gold, batch.pred, self.root.children, self.root_fields.append
+        if has_extra:
+            golds = golds | dict.fromkeys(sorted(preds.keys() - golds.keys()))
+        for name, gold in golds.items():
+            pred, steps = preds.get(name), (*keys, name) if keys else (name,)
             if type(gold) in SCALARS and type(pred) in SCALARS and (gold or not may_be_json(pred)):
-                self.root_fields.append(RootField((*keys, name), gold, pred, NO_RULE, len(tables)))
+                add((steps, gold, pred, NO_RULE, len(tables)))
             else:
-                self._add(self.root, (*keys, name), node.key(name), _Batch(batch.rows, [gold, pred]), depth)
+                self._add(self.root, steps, node.key(name), _Batch(batch.rows, [gold], [pred]), depth)
 
     def _remove_sidecars(
         self, table: Table, keys: tuple[str, ...], node: SchemaNode, batch: _Batch, sidecars: dict[str, str]
     ) -> _Batch:
         """The batch without the prediction's sidecar keys, whose values go to `table.metadata`."""
-        objects = list(batch.values)
+        objects: list[dict[str, Any]] = []
         # In a map of scalars, a scalar is an entry whatever its name.
         entries = {name for name in sidecars if node.key(name).types and not self._rule_set.skips_open_maps}
-        for at in range(bisect_left(batch.rows, table.gold_size), len(objects)):
-            item, objects[at] = objects[at], {}
+        for row, item in zip(batch.rows[len(batch.gold) :], batch.pred, strict=True):
+            objects.append(kept := {})
             for name, value in item.items():
                 if name not in sidecars or (name in entries and type(value) in SCALARS):
-                    objects[at][name] = value
+                    kept[name] = value
                 elif sidecars[name] in item or not self._rule_set.sidecar_needs_field:
                     metadata = {name.rpartition("_")[2]: value}
-                    table.metadata.append(ValueMetadata(batch.rows[at], (*keys, sidecars[name]), metadata))
+                    table.metadata.append(ValueMetadata(row, (*keys, sidecars[name]), metadata))
                 else:
-                    objects[at][name] = value
-        return _Batch(batch.rows, objects)
+                    kept[name] = value
+        return _Batch(batch.rows, batch.gold, objects)
 
     def _add_arrays(
         self,
@@ -211,48 +235,59 @@ class Flattened:
         batch: _Batch,
         depth: int,
     ) -> None:
-        items = list(chain.from_iterable(batch.values))
-        if not items:
+        gold, pred = _items(batch.gold), _items(batch.pred)
+        if not (size := len(gold) + len(pred)):
             return
-        order = rule.order
-        if order is None and self._rules.patterns and list not in map(type, items):
-            order = self._rules.at((*parent.steps, *keys, None)).order
+        steps, order = (*parent.steps, *keys, None), rule.order
+        if order is None and self._rules.patterns and list not in map(type, chain(gold, pred)):
+            order = self._rules.at(steps).order
         if order is None:
             is_grid_row = not keys and parent is not self.root
             by_position = self._rule_set.pairs_cells_by_position and (is_grid_row or node.is_tuple)
             order = "position" if by_position else "any"
-        parents = as_array(batch.rows).repeat(list(map(len, batch.values)))
-        steps = (*parent.steps, *keys, None)
-        table = Table(keys, steps, order, int(parents.searchsorted(parent.gold_size)), len(items), parents)
+        lengths = [*map(len, batch.gold), *map(len, batch.pred)]
+        table = Table(keys, steps, order, len(gold), size, batch.rows, lengths)
         parent.children.append(table)
-        self._add(table, (), node.item(), _Batch(range(len(items)), items), depth)
+        self._add(table, (), node.item(), _Batch(range(size), gold, pred), depth)
 
 
-def _kinds_may_differ(table: Table, batch: _Batch, types: set[type]) -> bool:
+def _items(arrays: list[list[Any]]) -> list[Any]:
+    """The items of these arrays, in a new list, so that a score outlasts later changes to its inputs."""
+    return arrays[0].copy() if len(arrays) == 1 else list(chain.from_iterable(arrays))
+
+
+def _kinds_may_differ(batch: _Batch, types: set[type]) -> bool:
     """A quick test of whether any value may need repacking: False if all have the kind of gold's first."""
-    if batch.rows[0] >= table.gold_size or batch.values[0] in (None, ""):
+    if batch.gold[:1] in _NO_KIND:
         return str in types or not types <= SCALARS
     return len(types) > 1 + (type(None) in types) and not types <= SCALARS
 
 
-def _columns(batch: _Batch, names: set[str]) -> Iterator[tuple[str, Sequence[int], list[Any]]]:
-    """Each key with its rows and values. Memory stays linear even where every row has keys of its own."""
-    rows, objects = batch
-    if len(names) * len(objects) <= 3 * sum(map(len, objects)):
-        first, order = objects[:_CACHED_ROWS], [*objects[0], *sorted(names.difference(objects[0]))]
-        columns = [[item.get(name) for item in first] for name in order]
-        for start in range(_CACHED_ROWS, len(objects), _CACHED_ROWS):
-            chunk = objects[start : start + _CACHED_ROWS]
-            for name, column in zip(order, columns, strict=True):
-                column.extend([item.get(name) for item in chunk])
-        yield from zip(order, repeat(rows), columns, strict=False)
-        return
-    found: dict[str, list[int]] = defaultdict(list)
-    for at, item in enumerate(objects):
-        for name in item:
-            found[name].append(at)
-    for name, indices in found.items():
-        yield name, [rows[at] for at in indices], [objects[at][name] for at in indices]
+def _columns(batch: _Batch, names: set[str]) -> Iterator[tuple[str, _Batch]]:
+    """Each key with its values. Memory stays linear even where every row has keys of its own."""
+    rows, gold, pred = batch.rows, batch.gold, batch.pred
+    first = (gold or pred)[0]
+    if len(names) * len(rows) <= 3 * (sum(map(len, gold)) + sum(map(len, pred))):
+        order = [*first, *sorted(names.difference(first))]
+        return zip(order, map(_Batch, repeat(rows), _dense(gold, order), _dense(pred, order)), strict=True)
+    found: dict[str, tuple[list[Any], ...]] = defaultdict(lambda: ([], [], []))
+    for side, objects, own_rows in (1, gold, rows), (2, pred, rows[len(gold) :]):
+        for row, item in zip(own_rows, objects, strict=False):
+            for name, value in item.items():
+                (column := found[name])[0].append(row)
+                column[side].append(value)
+    return zip(found, starmap(_Batch, found.values()), strict=True)
+
+
+def _dense(objects: list[dict[str, Any]], names: list[str]) -> list[list[Any]]:
+    """A column for each name, with None where an object lacks it."""
+    chunk = objects[:_CACHED_ROWS]
+    columns = [[item.get(name) for item in chunk] for name in names]
+    for start in range(_CACHED_ROWS, len(objects), _CACHED_ROWS):
+        chunk = objects[start : start + _CACHED_ROWS]
+        for name, column in zip(names, columns, strict=True):
+            column += [item.get(name) for item in chunk]
+    return columns
 
 
 def _row_at(table: Table, parent_row: int, index: int | None) -> int:
@@ -260,12 +295,11 @@ def _row_at(table: Table, parent_row: int, index: int | None) -> int:
     return start + index if index is not None and start + index < stop else -1
 
 
-def _check_depth(table: Table, batch: _Batch, depth: int) -> None:
+def _check_depth(batch: _Batch, depth: int) -> None:
     if depth >= MAX_DEPTH:
-        first = next(row for row, value in zip(*batch, strict=True) if type(value) not in SCALARS)
-        if first < table.gold_size:
+        if not SCALARS.issuperset(map(type, batch.gold)):
             raise GoldleafError(too_deep("Gold"))
         raise PredictionError(too_deep("The prediction"))
-    if depth == 50:
+    if depth == _DEEP:
         # Pairing uses several stack frames for each level, and Python's default limit is 1,000.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 15 * MAX_DEPTH))

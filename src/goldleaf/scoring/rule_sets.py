@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from goldleaf.scoring.input import metadata
@@ -33,7 +33,7 @@ class RuleSet(ABC):
     sidecar_needs_field: bool
     """Whether `total_meta` is metadata only in an object that also has `total`."""
     ignores_case: bool
-    """Whether two texts that differ only in ASCII case can be matched without computing their keys."""
+    """Whether two texts that differ only in ASCII case match, and `plain_keys` applies."""
     empty_accuracy: float
     """The accuracy of a document in which neither side has a value."""
     undefined_ratio: float | None
@@ -131,11 +131,8 @@ class _ExactReader:
     """For `as = "exact"`. A string is its own key, and a JSON number is its digits, so 5 equals 5.0."""
 
     def __init__(self, texts: list[str], is_blank: Callable[[Scalar], bool]) -> None:
-        self._texts = texts
         self._is_blank = is_blank
-
-    def keys(self) -> Sequence[Key]:
-        return ["" if self._is_blank(text) else text for text in self._texts]
+        self.keys = ["" if is_blank(text) else text for text in texts]
 
     def rereadings(self) -> Mapping[str, Key]:
         return {}
@@ -153,12 +150,8 @@ class _OmniBlanks:
     """For the `as` setting under `omni`: the keys of `standard`, except that only whitespace is blank."""
 
     def __init__(self, texts: list[str], reader: StandardReader) -> None:
-        self._texts = texts
         self._reader = reader
-
-    def keys(self) -> Sequence[Key]:
-        pairs = zip(self._reader.keys(), self._texts, strict=True)
-        return [text.strip() if key == "" else key for key, text in pairs]
+        self.keys = [text.strip() if key == "" else key for key, text in zip(reader.keys, texts, strict=True)]
 
     def rereadings(self) -> Mapping[str, Key]:
         return self._reader.rereadings()

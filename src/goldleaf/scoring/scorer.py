@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from goldleaf.common.collector import collector_paused
 from goldleaf.common.errors import GoldleafError
 from goldleaf.scoring.flatten import Flattened
 from goldleaf.scoring.input.replies.saved import read_typed
@@ -84,10 +85,11 @@ def score(
         unwrapping = wrappers + unwrapping if typed else wrappers
     if typed:
         pred, evidence = typed[0], {**typed[1], **(evidence or {})}
-    flat = Flattened(pred, gold, node, rules, has_open_maps)
-    keys = Keys(rules.base, flat.fields, declared, survey, memo)
     try:
-        judgement = Judgement(flat, keys, rules, accepted, progress)
+        with collector_paused(collect=False):
+            flat = Flattened(pred, gold, node, rules, has_open_maps)
+            keys = Keys(rules.base, flat.fields, declared, survey, memo)
+            judgement = Judgement(flat, keys, rules, accepted, progress)
     except PairingLimitError:
         try:
             flat = Flattened(gold, gold, node, rules, has_open_maps)

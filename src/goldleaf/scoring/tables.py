@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from goldleaf.scoring.arrays import NOTHING, Ints, repeat_numbers, spans
+from goldleaf.scoring.arrays import Ints, repeat_numbers, spans
 from goldleaf.scoring.paths import Step
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.schema.nodes import SchemaNode
@@ -20,18 +20,14 @@ from goldleaf.scoring.values.keys import Values
 GOLD_ROOT, PRED_ROOT = 0, 1
 
 
-class RootField(NamedTuple):
-    """A scalar field outside every array."""
+RootField = tuple[tuple[str, ...], Any, Any, FieldRule, int]
+"""A scalar field outside every array: its keys, gold's value, the predicted one, its rule, and how many
+arrays precede it, for listing verdicts in document order. A plain tuple is several times quicker to make."""
 
-    keys: tuple[str, ...]
-    gold: Any
-    pred: Any
-    rule: FieldRule
-    tables_before: int
-    """How many arrays precede it in the document, for listing verdicts in document order."""
 
-    def values(self) -> Values:
-        return Values([self.gold], [self.pred], self.rule, {type(self.gold), type(self.pred)}, self.keys)
+def root_values(root_field: RootField) -> Values:
+    keys, gold, pred, rule, _ = root_field
+    return Values([gold], [pred], rule, {type(gold), type(pred)}, keys)
 
 
 @dataclass(slots=True, eq=False)
@@ -68,14 +64,21 @@ class Table:
     order: Literal["any", "sequence", "position"]
     gold_size: int
     size: int
-    parent_rows: Ints = field(default_factory=lambda: NOTHING)
-    """Each row's row in the parent table, ascending. Nothing here may be as long as the parent table,
-    which can have a nested table for each of its rows."""
+    holders: Sequence[int]
+    """The rows of the parent table that hold one of its arrays, ascending. Nothing here may be as long as the
+    parent table, which can have a nested table for each of its rows."""
+    lengths: Sequence[int]
+    """The length of each of those arrays."""
     objects: Sequence[int] = ()
     """The rows that are objects."""
     leaves: list[ArrayField] = field(default_factory=list)
     children: list["Table"] = field(default_factory=list)
     metadata: list[ValueMetadata] = field(default_factory=list)
+
+    @cached_property
+    def parent_rows(self) -> Ints:
+        """Each row's row in the parent table, ascending."""
+        return as_array(self.holders).repeat(self.lengths)
 
     def under(self, parents: Ints) -> tuple[Ints, Ints]:
         """Two parallel arrays for all rows under these parent rows: the index in `parents`, and the row."""
@@ -97,4 +100,5 @@ class Table:
 
 
 def as_array(rows: Sequence[int]) -> Ints:
+    """Row numbers as an array. A range of them always starts at 0."""
     return np.arange(len(rows)) if isinstance(rows, range) else np.array(rows, np.int64)

@@ -7,11 +7,14 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from goldleaf.scoring.values import forms, text
+from goldleaf.scoring.pairing.content import key_hashes
+from goldleaf.scoring.rules import NO_RULE
+from goldleaf.scoring.values import forms, standard, text
 from goldleaf.scoring.values.folding import fold, fold_lines
 from goldleaf.scoring.values.interning import is_short
 from goldleaf.scoring.values.keys import Keys, is_blank
 from goldleaf.scoring.values.numbers import number_key, plain
+from goldleaf.scoring.values.plain_text import plain_keys
 from tests.scoring.values import generated
 from tests.scoring.values.verdicts import field, matches, partition, rows_matching
 
@@ -34,7 +37,7 @@ def columns(seed, count):
 def read(base, values):
     keys = Keys(base, lambda: [values])
     ids = keys.ids(values)
-    return keys, ids, keys.key_order(values, ids)[ids].tolist()
+    return keys, ids, key_hashes(keys.of_ids(values, ids.tolist())).tolist()
 
 
 @pytest.mark.parametrize("base", BASES)
@@ -120,17 +123,43 @@ def test_the_document_is_searched_only_if_the_date_order_can_matter():
     assert keys.same("2024-05-04", "04/05/2024", field([], [], date_order="dmy").rule)
 
 
-def test_key_order_hashes_only_what_is_wanted():
-    values = field(["a", "b", None], ["B", "c"])
-    keys, ids, hashes = read("standard", values)
-    assert keys.key_order(values, ids, ids[1:3])[ids].tolist() == [0, hashes[1], 0, hashes[1], 0]
+def test_plain_text_has_the_keys_of_the_general_method(monkeypatch):
+    pieces = [
+        *"aemWM9 .,:;'\n",
+        "",
+        "12",
+        "8087",
+        "Road",
+        "St.",
+        "www.",
+        "Mb",
+        "yes",
+        "March",
+        "USD",
+        "k",
+        "million",
+    ]
+    rng = random.Random(7)
+    texts = [rng.choice(["", " "]).join(rng.choices(pieces, k=rng.randint(1, 4))) for _ in range(8000)]
+    plain = {each: keys[0] for each in texts if (keys := plain_keys([each]))}
+    assert len(plain) > 1000 and sum(any(map(str.isdigit, each)) for each in plain) > 30
+    monkeypatch.setattr(standard, "plain_keys", lambda texts: None)
+    for gold in [], [1, True, "2024-03-31"]:
+        assert Keys("standard", list).of(field(gold, plain))[len(gold) :] == list(plain.values())
 
 
-def test_key_order_is_the_same_in_every_process():
+def test_the_shortcuts_of_same_agree_with_ids():
+    for rng, gold, pred, _ in columns(8, 60):
+        for pair in zip(gold, [rng.choice([each, each, pred[0]]) for each in pred], strict=True):
+            if not any(is_blank(each, "standard") for each in pair):
+                keys = Keys("standard", lambda pair=pair: [field(pair[:1], pair[1:])])
+                assert keys.same(*pair, NO_RULE) == matches(*pair), pair
+
+
+def test_key_hashes_are_the_same_in_every_process():
     program = (
-        "from tests.scoring.values.verdicts import Keys, field\n"
-        "values, keys = field(['a', '$5', '€6', 7], ['2024-03-31']), Keys('standard', list)\n"
-        "print(keys.key_order(values, keys.ids(values)))"
+        "from goldleaf.scoring.pairing.content import key_hashes\n"
+        "print(key_hashes(['a', (5.0, 'usd'), 7, '2024-03-31']))"
     )
     environments = [
         {**os.environ, "PYTHONHASHSEED": seed, "PYTHONPATH": os.pathsep.join(sys.path)} for seed in "12"

@@ -1,16 +1,23 @@
 """Hashes rows by content, so that ties in pairing are broken the same way whatever the rows' order."""
 
 import zlib
+from collections.abc import Sequence
+from itertools import compress, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from goldleaf.scoring.arrays import Ints, scramble
+from goldleaf.scoring.arrays import Ints, renumber, run_starts, scramble
 from goldleaf.scoring.cells import with_accepted
 from goldleaf.scoring.pairing.tokens import RowTokens
+from goldleaf.scoring.values.interning import Key
 from goldleaf.scoring.values.keys import Keys
 
 Hashes = NDArray[np.uint64]
+
+_NUMBERS = float, int
+_CHECKSUMS = zlib.crc32, zlib.adler32
 
 
 class RowHasher:
@@ -36,20 +43,18 @@ class RowHasher:
         at, lenient = chosen[cells.rows], chosen[cells.rows[cells.lenient_cells]]
         owners = np.concatenate([cells.rows[at], cells.rows[cells.lenient_cells[lenient]]])
         tokens = np.concatenate([cells.tokens[at], cells.lenient_tokens[lenient]])
-        order = tokens.argsort()
-        owners, tokens = owners[order], tokens[order]
-        parts = np.empty(len(tokens), np.uint64)
-        bounds = tokens.searchsorted(cells.token_bounds).tolist()
-        for number, leaf in enumerate(table.leaves):
-            start, stop = bounds[number : number + 2]
-            if start < stop:
-                values = with_accepted(leaf)
-                ids = self._keys.ids(values) if leaf.accepted else cells.ids[number]
-                wanted = tokens[start:stop] - cells.token_bounds[number]
-                parts[start:stop] = self._keys.key_order(values, ids, wanted)[wanted]
-                parts[start:stop] ^= _name(leaf.keys)
+        tokens, numbers = renumber(tokens)
+        leaves = cells.token_bounds.searchsorted(tokens, "right") - 1
+        firsts = run_starts(leaves).nonzero()[0]
+        ids, keys, names = (tokens - cells.token_bounds[leaves]).tolist(), [], []
+        for number, (start, stop) in zip(
+            leaves[firsts].tolist(), pairwise([*firsts.tolist(), len(ids)]), strict=True
+        ):
+            leaf = table.leaves[number]
+            keys += self._keys.of_ids(with_accepted(leaf), ids[start:stop])
+            names += [_name(leaf.keys)] * (stop - start)
         sums = np.zeros(table.size, np.uint64)
-        np.add.at(sums, owners, scramble(parts))
+        np.add.at(sums, owners, scramble(key_hashes(keys) ^ np.array(names, np.uint64))[numbers])
         for child in row_tokens.children:
             below = chosen[child.table.parent_rows].nonzero()[0]
             if not len(below):
@@ -62,9 +67,29 @@ class RowHasher:
                 # invented.
                 lengths = parents.searchsorted(parents, "right") - parents.searchsorted(parents)
                 parts = parts + scramble(lengths << 32 | child.table.indices[below])
-            np.add.at(sums, parents[stated], scramble(parts[stated] ^ _name(child.table.keys)))
+            np.add.at(sums, parents[stated], scramble(parts[stated] ^ np.uint64(_name(child.table.keys))))
         return sums[rows]
 
 
-def _name(keys: tuple[str, ...]) -> np.uint64:
-    return np.uint64(zlib.crc32(ascii(keys).encode()) * 0x9E3779B1)
+def _name(keys: tuple[str, ...]) -> int:
+    return zlib.crc32(ascii(keys).encode()) * 0x9E3779B1
+
+
+def key_hashes(keys: Sequence[Key]) -> Hashes:
+    """Checksums, because Python's own hash of a string changes from one process to the next."""
+    # Adding zero makes one number of 5 and 5.0, and of 0.0 and -0.0.
+    numbers = np.array([key + 0.0 if isinstance(key, _NUMBERS) else np.nan for key in keys])
+    texts = np.isnan(numbers)
+    formatted = [
+        (key if isinstance(key, str) else _marked(key)).encode("utf-8", "surrogatepass")
+        for key in compress(keys, texts.tolist())
+    ]
+    first, second = (np.fromiter(map(sum_of, formatted), np.uint64, len(formatted)) for sum_of in _CHECKSUMS)
+    hashes = ~numbers.view(np.uint64)  # Inverted, since a hash of 0 is a blank's.
+    hashes[texts] = first << np.uint64(32) | second
+    return hashes
+
+
+def _marked(key: Any) -> str:
+    value, mark = key
+    return f"{value if isinstance(value, str) else value + 0.0}{mark}"

@@ -21,7 +21,7 @@ _AFTER_NUMBER = lazy_pattern(
     rf"([0-9][ \xa0\u202f]?(?=(?:{_UNIT})(?!\w))"
     rf"|^[0-9][0-9.,]{{0,24}}+ ?(?=(?:{'|'.join(_IN_QUANTITY)})$))(\w+)"
 )
-_ALONE = lazy_pattern(rf"(\n)(?=.{{2,4}}$)({_UNIT})$")
+_ALONE = lazy_pattern(rf"(\n)(?=[mмnµμpMGTN].{{1,3}}$)({_UNIT})$")
 # The other unit of each pair, where it is not simply mega for milli.
 _COUNTERPART = lazy_pattern(r"(?<![^\W\d])(?:[mnµμp]m|[mn]s|Pa|[kMGT]B|[MG]bps|m[glL]|Mt|kN)(?!\w)")
 # For a quick test on UTF-8: maps digits to 9, and the last byte of each unit's first letter to m.
@@ -42,10 +42,14 @@ def _spelt_out(found: re.Match[str]) -> str:
 def cased_units(buffer: str) -> list[str]:
     """The units in these lines that would be spelt out."""
     found = _AFTER_NUMBER().findall(buffer) if _may_follow_number(buffer) else []
-    return [unit for _, unit in found + _ALONE().findall("\n" + buffer)]
+    found += _ALONE().findall("\n" + buffer)
+    return [unit for _, unit in found] if found else []
 
 
 def _may_follow_number(buffer: str) -> bool:
+    if buffer.isascii():  # Deleting characters is slower than mapping them.
+        starts = buffer.encode().translate(_UNIT_STARTS).decode()
+        return "9" in starts and "m" in starts and ("9m" in starts or "9 m" in starts)
     return b"9m" in buffer.encode(errors="ignore").translate(_UNIT_STARTS, b" \xa0\xc2\xce\xd0\xe2\x80\xaf")
 
 

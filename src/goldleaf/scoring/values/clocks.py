@@ -25,7 +25,6 @@ _CLOCK = lazy_pattern(
     rf"(?: ?\(?(?P<zone>{'|'.join(_ZONES)})\b\)?)?"
     r"(?: ?(?P<sign>[+-])(?P<hours>99|(?<=[a-z].)9)(?::?(?P<minutes>99))?(?![9:]))?"
 )
-NAMED_TIMES = {"noon": "T12:00:00", "12noon": "T12:00:00", "midnight": "T00:00:00", "12midnight": "T00:00:00"}
 _ZONED, _LOCAL = "=", "~"
 
 

@@ -6,10 +6,10 @@ support.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from goldleaf.common.wording import format_list
 from goldleaf.scoring.paths import Step, format_path
@@ -204,9 +204,11 @@ class FieldConventions:
         if ruled := getattr(self.values.rule, topic):
             return str(ruled)
         usual, other = CHOICES[topic]
-        votes = self.votes(topic, pred, gold, gold_choice)
-        if gold_choice and set(pred.values) == set(gold.values):
+        if gold_choice and is_copy(pred.values, gold.values):
             return gold_choice
+        if topic == "date_order" and (order := _proved_order(pred)):
+            return order
+        votes = self.votes(topic, pred, gold, gold_choice)
         if not (votes.many and votes.agreed) and abs(votes.proved) + abs(votes.agreed) < 2:
             own, votes = votes, self._document.in_pred(topic)
             votes = votes._replace(agreed=votes.agreed or own.agreed)
@@ -242,6 +244,20 @@ class FieldConventions:
         return ruled or leader(gold.shown(topic)) or leader(self._document.in_gold(topic))
 
 
+def is_copy(pred: Sequence[Any], gold: Sequence[Any]) -> bool:
+    """Whether both sides have the same values, in which case they have the same conventions."""
+    return pred == gold or set(pred) == set(gold)
+
+
+def _proved_order(pred: Side) -> str | None:
+    """The order that unambiguous dates show, if the others, with two votes each, cannot outvote them."""
+    shown = pred.shown("date_order")
+    proved = shown["dmy"] - shown["mdy"]
+    if abs(proved) > 1 and _PROOF_WEIGHT * abs(proved) > 2 * (len(pred.numeric_days()) - shown.total()):
+        return "dmy" if proved > 0 else "mdy"
+    return None
+
+
 def is_open(values: Values, topic: Topic) -> bool:
     """Whether a field counts as evidence on a topic: no rule sets the topic or forces another type."""
     rule = values.rule
@@ -251,5 +267,7 @@ def is_open(values: Values, topic: Topic) -> bool:
 
 def leader(tally: Counter[str], among: Collection[str] | None = None) -> str | None:
     """The most common choice, or None if there is a tie."""
+    if not tally:
+        return None
     ranked = [pair for pair in tally.most_common() if pair[1] and (among is None or pair[0] in among)]
     return ranked[0][0] if ranked and (len(ranked) == 1 or ranked[0][1] > ranked[1][1]) else None

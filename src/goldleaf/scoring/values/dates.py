@@ -89,8 +89,7 @@ class DateForm(NamedTuple):
         if self.either and any(map(is_ambiguous, days)) and calendar.order() == "dmy":
             days = list(map(swapped, days))
         keys = real_days(days, swapped if self.either else None)
-        if self.short_year:
-            known = calendar.centuries()
+        if self.short_year and ((known := calendar.centuries()) or max(days) >= "2069"):
             keys = [key and (known.get(key[2:]) or usual_century(key)) for key in keys]
         if self.stated == _MONTH:
             return [key[:7] if key and "1600" <= key < "2200" else None for key in keys]

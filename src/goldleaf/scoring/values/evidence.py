@@ -18,7 +18,7 @@ MANY = 10
 """Among this many values, a single one that disagrees with the rest is treated as a typo."""
 
 _PREFILTERS = {
-    "date_order": lazy_pattern(r"(?<!\d)\d\d? ?[^\w\s,:] ?\d\d? ?[^\w\s,:] ?\d\d"),
+    "date_order": lazy_pattern(r"\d(?<!\d\d)\d? ?[^\w\s,:] ?\d\d? ?[^\w\s,:] ?\d\d"),
     "decimal_mark": lazy_pattern(r"\d[.,٫٬．，]\d"),
 }
 _MONTH_LENGTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
@@ -29,13 +29,14 @@ _ORDER_OF = {f"{d}-{m}": "dmy" for m, d in _LATE_DAYS} | {f"{m}-{d}": "mdy" for 
 class Side:
     """Gold's values at a field, or the prediction's, and those that may be dates or numbers."""
 
-    __slots__ = ("_numeric_days", "groups", "texts", "values")
+    __slots__ = ("_numeric_days", "_shown", "groups", "texts", "values")
 
     def __init__(self, values: Sequence[Any], groups: list[TemplateGroup], texts: Sequence[str] = ()) -> None:
         self.values, self.groups = values, groups
         self.texts = texts
         """The strings that the groups' positions index."""
         self._numeric_days: list[str] | None = None
+        self._shown: dict[Topic, Counter[str]] = {}
 
     @classmethod
     def of(cls, values: Sequence[Any], topic: Topic | None = None) -> "Side":
@@ -47,12 +48,17 @@ class Side:
 
     def shown(self, topic: Topic) -> Counter[str]:
         """For each choice, how many distinct values can be read only under it."""
+        if topic not in self._shown:
+            self._shown[topic] = self._count(topic)
+        return self._shown[topic]
+
+    def _count(self, topic: Topic) -> Counter[str]:
         if topic == "date_order":
             has_doubtful = any(
                 isinstance(g.forms.date, DateForm) and g.forms.date.doubtful for g in self.groups
             )
             days = self.days(True, doubtful=False) if has_doubtful else self.numeric_days()
-            return Counter(filter(None, [_ORDER_OF.get(day[5:]) for day in days]))
+            return Counter([order for day in days if (order := _ORDER_OF.get(day[5:]))])
         if topic == "currency":
             named = [v.lower() for v in set(self.values) if type(v) is str and len(v) == 3 and v.isupper()]
             affixes = [form.affixes for group in self.groups if (form := group.forms.number)]

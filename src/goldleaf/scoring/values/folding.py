@@ -108,8 +108,10 @@ def _fold(buffer: str, texts: Sequence[str]) -> str:
 
 def differ_by_case(first: str, second: str) -> bool:
     """A quick test of whether two texts differ only in case. It may miss some, which costs only time."""
+    if first.lower() != second.lower():
+        return False
     both = f"{first}\n{second}"
-    return both.isascii() and first.lower() == second.lower() and not ("&" in both or cased_units(both))
+    return both.isascii() and not ("&" in both or cased_units(both))
 
 
 def without_list_marker(buffer: str) -> str:

@@ -4,16 +4,16 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from goldleaf.scoring.values.dates import LONGEST_DATE, DateForm, RangeForm, date_form, date_words, range_form
-from goldleaf.scoring.values.lines import SHAPE, TEMPLATE, group_lines, lazy_pattern, outline
+from goldleaf.scoring.values.lines import SHAPE, TEMPLATE, group_lines, lazy_pattern, outline, picked
 from goldleaf.scoring.values.marks import affix_words
 from goldleaf.scoring.values.numbers import NumberForm, number_form
 from goldleaf.scoring.values.text import IGNORED
 from goldleaf.scoring.values.words import SPACED_WORD
 
-# Shapes that cannot be a date or a number: a number before two words (a street), a number beside one letter
-# (a code), or no digit at all. "12k", "5 million USD" and "1000 US dollars" do not match this.
+# Shapes that cannot be a date or a number: a number before two words (a street), or beside one letter (a
+# code). "12k", "5 million USD" and "1000 US dollars" do not match this.
 _ONLY_TEXT = lazy_pattern(
-    r"9{1,4} a{4,}+ aa?\.?|9{4,}+ (?!aaa aaaa$|aa a{6,7}$|a{7} aaa$)a++ a[a .]*+|a-?9++a?|9{5,}+a|[^9]*+"
+    r"9{1,4} a{4,}+ aa?\.?|9{4,}+ (?!aaa aaaa$|aa a{6,7}$|a{7} aaa$)a++ a[a .]*+|a-?9++a?|9{5,}+a"
 )
 _FEW = 8
 """With more templates than this, it is quicker to first discard those that have an unknown word."""
@@ -58,26 +58,36 @@ def _parse(template: str) -> Forms | None:
 _short_forms = lru_cache(maxsize=4096)(_parse)
 
 
+@lru_cache(maxsize=4096)
+def _is_short_text(shape: str) -> bool:
+    return _ONLY_TEXT().fullmatch(shape) is not None
+
+
+def is_only_text(shape: str) -> bool:
+    """Whether no string of this shape can be a date or a number."""
+    return "9" not in shape or (_is_short_text if len(shape) <= LONGEST_DATE else _is_short_text.__wrapped__)(
+        shape
+    )
+
+
 def typed_groups(buffer: str) -> list[TemplateGroup]:
     """The lines of a folded buffer that may be more than text."""
     shapes = outline(buffer, SHAPE)
     if "9" not in shapes:
         return []
-    lines = shapes.split("\n")
-    only_text = _ONLY_TEXT().fullmatch
-    wanted = {shape for shape in set(lines) if not only_text(shape)}
-    if not wanted:
-        return []
-    texts = buffer.split("\n")
-    members = group_lines(lines, range(len(lines)))
-    # A shape with no letters is a template already.
-    templates = {shape: members[shape] for shape in wanted if "a" not in shape and "x" not in shape}
-    if lettered := [i for shape in wanted - templates.keys() for i in members[shape]]:
-        lines = outline("\n".join([texts[i] for i in lettered]), TEMPLATE).split("\n")
-        templates |= group_lines(lines, lettered)
-    screened = len(lettered) > _FEW and len(templates) > _FEW
-    return [
-        TemplateGroup(forms, positions, [texts[i] for i in positions])
-        for template, positions in templates.items()
-        if (forms := _forms(template, screened))
-    ]
+    texts, groups = buffer.split("\n"), []
+    lettered: list[int] = []
+    for shape, positions in group_lines(shapes).items():
+        if "a" in shape or "x" in shape:
+            lettered += () if is_only_text(shape) else positions
+        elif "9" in shape and (
+            forms := _forms(shape, False)
+        ):  # A shape with no letters is a template already.
+            groups.append(TemplateGroup(forms, positions, picked(texts, positions)))
+    if lettered:
+        templates = group_lines(outline("\n".join([texts[at] for at in lettered]), TEMPLATE))
+        for template, members in templates.items():
+            if forms := _forms(template, len(templates) > _FEW):
+                positions = [lettered[at] for at in members]
+                groups.append(TemplateGroup(forms, positions, picked(texts, positions)))
+    return groups

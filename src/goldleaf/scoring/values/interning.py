@@ -40,6 +40,11 @@ class Reading(NamedTuple):
     def by_id(self) -> dict[int, Key]:
         return dict(zip(self.by_key.values(), self.by_key, strict=True))
 
+    def keys_of(self, ids: list[int]) -> list[Key]:
+        is_wanted = map(set(ids).__contains__, self.by_key.values())
+        found = {id_: key for key, id_ in compress(self.by_key.items(), is_wanted)}
+        return [found[id_] for id_ in ids]
+
 
 class Contents(NamedTuple):
     """The input to a `Reader`."""
@@ -52,11 +57,12 @@ class Contents(NamedTuple):
 class Reader(Protocol):
     """Computes the keys of one field."""
 
+    @property
     def keys(self) -> Sequence[Key]:
         """The key of each string in its `Contents`."""
 
     def rereadings(self) -> Mapping[str, Key]:
-        """Gold's strings that have a different key when the prediction writes them. Call `keys` first."""
+        """Gold's strings that have a different key when the prediction writes them."""
 
     def json_number_key(self, number: float) -> Key: ...
 
@@ -81,44 +87,55 @@ def read_values(values: Values, make_reader: Callable[[Contents], Reader]) -> Re
     has_numbers = int in types or float in types
     if has_numbers and bool in types:
         return read_values(_with_distinct_types(values), make_reader)
-    size = len(gold) + len(pred)
-    by_value: dict[Any, int] = {None: 0}
-    ids = np.fromiter(map(by_value.setdefault, chain(gold, pred), count(1)), np.int32, size)
-    del by_value[None]
-
+    size, ids, by_value = len(gold) + len(pred), *_intern(gold, pred)
+    changed: list[Any] = []
+    largest = 0.0
     if has_numbers:
         texts = [value for value in by_value if type(value) is str] if str in types else []
         indices = list(map(by_value.pop, texts))
         by_key = by_value
+        if by_key:
+            changed, largest = _not_short(by_key, float in types)
     else:
         texts = list(map(boolean_as_text, by_value) if bool in types else by_value)
         indices = list(by_value.values())
         by_key = {}
-    changed = _not_short(by_key) if by_key else []
     if not (texts or changed or rule.read_as):  # Short numbers are their own keys.
         by_key[""] = 0
         return Reading(ids, by_key)
     gold_has_numbers = has_numbers and _has_numbers_before(len(gold), by_key)
     reader = make_reader(Contents(texts, bisect_right(indices, len(gold)), gold_has_numbers))
-    keys = reader.keys()
-    if by_key and (changed := changed if reader.keeps_short_numbers(max(by_key)) else list(by_key)):
+    keys = reader.keys
+    if by_key and (changed := changed if reader.keeps_short_numbers(largest) else list(by_key)):
         if int in types and float in types and any(abs(number) >= _EXACT_FLOATS for number in changed):
             return read_values(_with_distinct_types(values), make_reader)
         indices += map(by_key.pop, changed)
         keys = [*keys, *map(reader.json_number_key, changed)]
 
     by_key[""] = 0
-    known = len(by_key)
     merged = list(map(by_key.setdefault, keys, indices))
-    if len(by_key) - known < len(indices):
+    if merged != indices:
         table = np.arange(size + 1, dtype=np.int32)
         table[np.fromiter(indices, np.intp, len(indices))] = np.fromiter(merged, np.int32, len(indices))
-        ids = table.take(ids)
+        ids = table[ids]
     if reread := reader.rereadings():
         for index, value in enumerate(pred, len(gold)):
             if value in reread:
                 ids[index] = by_key[reread[value]]
     return Reading(ids, by_key)
+
+
+def _intern(gold: list[Any], pred: list[Any]) -> tuple[Ids, dict[Any, int]]:
+    """The id of each value, and of each distinct one: the 1-based index at which it first stands."""
+    by_value: dict[Any, int] = {None: 0}
+    size = len(gold) + len(pred)
+    if size > _FEW and gold == pred:  # Comparing is several times quicker than hashing.
+        ids = np.fromiter(map(by_value.setdefault, gold, count(1)), np.int32, len(gold))
+        ids = np.concatenate([ids, ids])
+    else:
+        ids = np.fromiter(map(by_value.setdefault, chain(gold, pred), count(1)), np.int32, size)
+    del by_value[None]
+    return ids, by_value
 
 
 def boolean_as_text(value: Any) -> Any:
@@ -130,15 +147,19 @@ def _has_numbers_before(stop: int, indices: dict[Any, int]) -> bool:
     return next((index <= stop for number, index in indices.items() if number == number), False)
 
 
-def _not_short(numbers: dict[Any, int]) -> list[Any]:
+def _not_short(numbers: dict[Any, int], has_floats: bool) -> tuple[list[Any], float]:
+    """The numbers that fail `is_short`, and the largest of all."""
+    if not has_floats and min(numbers) > -1e13 and (largest := max(numbers)) < 1e13:
+        return [], largest
     try:
         if len(numbers) <= _FEW:
-            return [n for n in numbers if not ((type(n) is int and -1e13 < n < 1e13) or is_short(n))]
+            return [number for number in numbers if not is_short(number)], max(numbers)
+        array = np.fromiter(numbers, np.float64, len(numbers))
         with np.errstate(all="ignore"):
-            short = is_short(np.fromiter(numbers, np.float64, len(numbers)))
+            short = is_short(array)
     except OverflowError:  # an integer too large for a float
-        return list(numbers)
-    return [] if short.all() else list(compress(numbers, (~short).tolist()))
+        return list(numbers), max(numbers)
+    return [] if short.all() else list(compress(numbers, (~short).tolist())), array.max()
 
 
 class _LargeFloat(float):

@@ -1,14 +1,11 @@
 """The entry point of value normalisation: keys and ids for a field's values, equal where values match."""
 
 import operator
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
-from itertools import compress
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.paths import Step
@@ -20,6 +17,7 @@ from goldleaf.scoring.values.interning import (
     Contents,
     Ids,
     Key,
+    Reader,
     Reading,
     Values,
     boolean_as_text,
@@ -28,15 +26,13 @@ from goldleaf.scoring.values.interning import (
 )
 from goldleaf.scoring.values.memo import Memo
 from goldleaf.scoring.values.near import is_near, near_pairs
+from goldleaf.scoring.values.plain_text import plain_keys
 from goldleaf.scoring.values.respelling import applied, listed_values, merged, replacements, respelled
 from goldleaf.scoring.values.why import why
 from goldleaf.scoring.values.words import DECLARED_BOOLEANS
 from goldleaf.scoring.verdicts.counts import FABRICATED, MATCHED, MISREAD, NO_VERDICT, UNFOUND
 
 __all__ = ["Keys", "Values", "is_blank", "is_distinctive", "read_keys"]
-
-_NUMBERS = float, int
-_CHECKSUMS = zlib.crc32, zlib.adler32
 
 
 class Keys:
@@ -61,8 +57,11 @@ class Keys:
         """Each also has the reading from before `aliases` and `blank` were applied."""
 
     def ids(self, values: Values) -> Ids:
-        """An id for each value, gold's first: 0 for a blank, equal where keys are, at most their count."""
-        return self._read(values).ids.copy()
+        """An id for each value, gold's first: 0 for a blank, equal where keys are, at most their count.
+
+        The array is cached, so it must not be changed.
+        """
+        return self._read(values).ids
 
     def of(self, values: Values) -> list[Key]:
         """The key of each value, gold's first."""
@@ -103,12 +102,11 @@ class Keys:
             if type(gold) is not str:
                 if max(abs(gold), abs(pred)) < 1e15 and is_short(gold) and is_short(pred):
                     return False
-            elif (
-                self.rule_set.ignores_case
-                and differ_by_case(gold, pred)
-                and not self.conventions.members(steps)
-            ):
-                return True
+            elif self.rule_set.ignores_case and not self.conventions.members(steps):
+                if differ_by_case(gold, pred):
+                    return True
+                if plain := plain_keys((gold, pred)):
+                    return plain[0] == plain[1]
         if rule is not NO_RULE and (rule.respells or rule.words is not None):
             values = Values([gold], [pred], rule, {type(gold), type(pred)}, steps)
             return self._column_verdict(values) == MATCHED
@@ -119,7 +117,7 @@ class Keys:
             self.conventions, Values([gold], [pred], rule, {type(gold), type(pred)}, steps)
         )
         reader = self.rule_set.reader(field, Contents(texts, gold_is_text, not gold_is_text))
-        keys = reader.keys()
+        keys = reader.keys
         gold_key = keys[0] if gold_is_text else reader.json_number_key(gold)
         pred_key = keys[-1] if type(pair[1]) is str else reader.json_number_key(pred)
         if gold_key == pred_key or not rule.tolerant:
@@ -158,35 +156,28 @@ class Keys:
 
         return explain
 
-    def key_order(
-        self, values: Values, ids: Ids, wanted: NDArray[np.integer] | None = None
-    ) -> NDArray[np.uint64]:
-        """For each id up to the greatest, a hash of its key alone; 0 for id 0 and for ids not `wanted`."""
-        by_key = self._read(values).by_key
-        keys, owners = list(by_key), np.fromiter(by_key.values(), np.intp, len(by_key))
-        order = np.zeros(int(ids.max(initial=0)) + 1, np.uint64)
-        if wanted is not None:
-            chosen = np.zeros(len(order), bool)
-            chosen[wanted] = True
-            rows = np.flatnonzero(chosen[owners])
-            keys, owners = [keys[row] for row in rows.tolist()], owners[rows]
-        order[owners] = _hashes(keys)
-        order[0] = 0
-        return order
+    def of_ids(self, values: Values, ids: list[int]) -> list[Key]:
+        """The keys that have these ids."""
+        return self._read(values).keys_of(ids)
 
     def _read(self, values: Values) -> Reading:
         # The cache entry keeps the list alive, so its id() cannot be reused.
-        known, reading, _ = self._readings.get(id(values.pred), (values, None, None))
-        if reading is None or known.rule is not values.rule or not _same_objects(known.gold, values.gold):
-            reading = unmerged = self._read_with(self.conventions, values)
-            if values.rule.aliases or values.rule.blank:
-                reading = merged(reading, self._replacements(values))
-            self._readings[id(values.pred)] = values, reading, unmerged
+        known = self._readings.get(id(values.pred))
+        if known and known[0].rule is values.rule and _same_objects(known[0].gold, values.gold):
+            return known[1]
+        reading = unmerged = self._read_with(self.conventions, values)
+        if values.rule.aliases or values.rule.blank:
+            reading = merged(reading, self._replacements(values))
+        self._readings[id(values.pred)] = values, reading, unmerged
         return reading
 
     def _read_with(self, conventions: Conventions, values: Values) -> Reading:
-        values = respelled(values)
-        reader = partial(self.rule_set.reader, FieldConventions(conventions, values))
+        if values.rule is not NO_RULE:
+            values = respelled(values)
+
+        def reader(contents: Contents) -> Reader:
+            return self.rule_set.reader(FieldConventions(conventions, values), contents)
+
         if self._memo and conventions is self.conventions:
             return self._memo.read(values, conventions, partial(read_values, values, reader))
         return read_values(values, reader)
@@ -245,23 +236,3 @@ def is_distinctive(key: Key) -> bool:
 
 def _same_objects(first: list[Any], second: list[Any]) -> bool:
     return first is second or (len(first) == len(second) and all(map(operator.is_, first, second)))
-
-
-def _hashes(keys: Sequence[Key]) -> NDArray[np.uint64]:
-    """Checksums, because Python's own hash of a string changes from one process to the next."""
-    # Adding zero makes one number of 5 and 5.0, and of 0.0 and -0.0.
-    numbers = np.array([key + 0.0 if isinstance(key, _NUMBERS) else np.nan for key in keys])
-    texts = np.isnan(numbers)
-    formatted = [
-        (key if isinstance(key, str) else _marked(key)).encode("utf-8", "surrogatepass")
-        for key in compress(keys, texts.tolist())
-    ]
-    first, second = (np.fromiter(map(sum_of, formatted), np.uint64, len(formatted)) for sum_of in _CHECKSUMS)
-    hashes = ~numbers.view(np.uint64)  # Inverted, since a hash of 0 is a blank's.
-    hashes[texts] = first << np.uint64(32) | second
-    return hashes
-
-
-def _marked(key: Any) -> str:
-    value, mark = key
-    return f"{value if isinstance(value, str) else value + 0.0}{mark}"

@@ -14,6 +14,7 @@ TEMPLATE = bytes.maketrans(digits.encode(), b"9" * 10)
 SHAPE = bytes.maketrans(
     (digits + ascii_letters).encode() + bytes(range(128, 256)), b"9" * 10 + b"a" * 52 + b"x" * 128
 )
+_SHORT_LINE = 100
 
 
 def lazy_pattern(source: str, flags: int = re.MULTILINE) -> Callable[[], re.Pattern[str]]:
@@ -34,15 +35,24 @@ def decode(data: bytes) -> str:
 
 def outline(buffer: str, table: bytes) -> str:
     """The buffer's TEMPLATE or SHAPE."""
-    return decode(encode(buffer).translate(table))
+    return buffer.encode("utf-8", "surrogatepass").translate(table).decode("utf-8", "surrogatepass")
 
 
-def group_lines(lines: Sequence[str], positions: Sequence[int]) -> dict[str, list[int]]:
+def group_lines(buffer: str) -> dict[str, list[int]]:
     """The positions at which each distinct line stands."""
+    first, newline, _ = buffer[:_SHORT_LINE].partition("\n")
+    count, rest = divmod(len(buffer) + 1, len(first) + 1)
+    if not rest and (count == 1 or (newline and buffer.startswith(buffer[len(first) + 1 :]))):
+        return {first: list(range(count))}  # The buffer repeats with the period of its first line.
     groups: dict[str, list[int]] = defaultdict(list)
-    for line, position in zip(lines, positions, strict=True):
+    for position, line in enumerate(buffer.split("\n")):
         groups[line].append(position)
     return groups
+
+
+def picked(lines: list[str], positions: list[int]) -> list[str]:
+    """The lines at these positions, which are distinct and rising."""
+    return lines if len(positions) == len(lines) else [lines[position] for position in positions]
 
 
 class Layout:

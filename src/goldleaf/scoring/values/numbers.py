@@ -88,16 +88,23 @@ class NumberForm(NamedTuple):
         """Each text's number key, or None for an identifier such as 02000 where no number is `expected`."""
         if self.like_code and not expected:
             return [None] * len(texts)
-        span = self.body
-        buffer = "\n".join([text[span] for text in texts]).replace(" ", "")
+        # The strings share a template, so the text around their digits is the same, but for an exponent.
+        span, first = self.body, texts[0]
+        if self.exponent:
+            buffer = "\n".join([text[span] for text in texts])
+        else:
+            before, after = first[: span.start], first[span.stop :]
+            buffer = "\n".join(texts).removeprefix(before).removesuffix(after)
+            buffer = buffer.replace(f"{after}\n{before}", "\n") if before or after else buffer
+        buffer = buffer.replace(" ", "")
         if self.either and self.group == decimal_mark:
             buffer = buffer.replace(self.group, ".")
         elif self.group:
             if self.whole_digits == 4 and not self.point:  # 0,125 has no groups.
                 buffer = ("\n" + buffer).replace("\n0" + self.group, "\n0_")[1:]
             buffer = buffer.replace(self.group, "").replace("_", ".")
-        bodies = buffer.replace(",", ".").split("\n")
-        formatted = ["-" + body for body in bodies] if self.affixes.negative else bodies
+        buffer = buffer.replace(",", ".")
+        formatted = ("-" + buffer.replace("\n", "\n-") if self.affixes.negative else buffer).split("\n")
         if self.exponent or self.affixes.power:
             powers = [
                 self.affixes.power + (int(text[self.exponent][1:]) if self.exponent else 0) for text in texts
@@ -107,6 +114,7 @@ class NumberForm(NamedTuple):
             ]
         keys: list[float | str | None] = list(map(float if self.short else number_key, formatted))
         if not expected and self.whole_digits > 1 and (buffer[0] == "0" or "\n0" in buffer):
+            bodies = buffer.split("\n")
             keys = [None if b[0] == "0" and b[1] != "." else key for b, key in zip(bodies, keys, strict=True)]
         return keys
 

@@ -34,11 +34,10 @@ class OmniReader:
             texts = [
                 text.translate(_TO_POINT) if _DECIMAL_COMMA().fullmatch(text) else text for text in texts
             ]
-        self._texts = texts
-        self._day_first = rule.date_order == "dmy"
+        self.keys = self._read(texts, rule.date_order == "dmy")
 
-    def keys(self) -> Sequence[Key]:
-        texts, day_first = self._texts, self._day_first
+    @staticmethod
+    def _read(texts: list[str], day_first: bool) -> Sequence[Key]:
         if len(texts) <= _FEW or day_first:
             return [omni_key(text, day_first) for text in texts]
         keys = _bulk_keys(texts)
@@ -70,11 +69,10 @@ def _bulk_keys(texts: list[str]) -> Sequence[Key | None]:
     shapes = outline(buffer, SHAPE)
     if not ("9" in shapes or "'" in shapes or '"' in shapes or "[" in shapes or "\0" in shapes):
         return _plain_text(buffer)
-    lines = shapes.split("\n")
-    special = {shape: bulk for shape in set(lines) if (bulk := _bulk_for(shape))}
+    groups = group_lines(shapes)
+    special = {shape: bulk for shape in groups if (bulk := _bulk_for(shape))}
     if not special:
         return _plain_text(buffer)
-    groups = group_lines(lines, range(len(lines)))
     folded = buffer.split("\n")
     keys: list[Key | None] = [None] * len(texts)
     plain = [i for shape, members in groups.items() if shape not in special for i in members]

@@ -5,27 +5,24 @@ Gold's strings are read first, and their keys never depend on the prediction.
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.cased_units import cased_units, recased_units
-from goldleaf.scoring.values.clocks import NAMED_TIMES
 from goldleaf.scoring.values.conventions import Conventions, FieldConventions
-from goldleaf.scoring.values.dates import (
-    is_real,
-)
+from goldleaf.scoring.values.dates import is_real
 from goldleaf.scoring.values.folding import fold_lines, without_accents
 from goldleaf.scoring.values.forms import typed_groups
 from goldleaf.scoring.values.interning import Contents, Key, Values, is_short
-from goldleaf.scoring.values.lines import lazy_pattern
+from goldleaf.scoring.values.lines import lazy_pattern, picked
 from goldleaf.scoring.values.numbers import number_key, plain
+from goldleaf.scoring.values.plain_text import plain_keys
 from goldleaf.scoring.values.text import member_key, text_keys
 from goldleaf.scoring.values.typed import TypedGroups, TypedReader, is_date_field
-from goldleaf.scoring.values.words import BOOLEANS, DECLARED_BOOLEANS
+from goldleaf.scoring.values.words import BOOLEANS, DECLARED_BOOLEANS, MEANINGFUL_WORDS, NAMED_TIMES
 
-_WORDS = frozenset(DECLARED_BOOLEANS | NAMED_TIMES)
 _DOTTED_TIME = lazy_pattern(r"^([0-9]{1,2})\.([0-9]{2})(?:\.([0-9]{2}))?$")
 _DECIMAL = lazy_pattern(r"[0-9]++(?:\.[0-9]++)?")
 _DOT_BEFORE_UNIT = lazy_pattern(
@@ -39,46 +36,42 @@ class StandardReader:
 
     def __init__(self, contents: Contents, field: FieldConventions) -> None:
         texts, self._gold_count, _ = contents
-        self._field, self._texts = field, texts
+        self._contents, self._field, self._texts = contents, field, texts
         self._rule = rule = field.values.rule
-        self._buffer = fold_lines(texts) if texts else ""
-        if "." in self._buffer and field.kind == "time":
-            self._buffer = _DOTTED_TIME().sub(lambda found: found[0].replace(".", ":"), self._buffer)
         self._members_alike = _members_alike(field.members, rule) if field.members else {}
-        self._keys: Sequence[Key] = ()
-        groups = typed_groups(self._buffer) if texts and rule.read_as != "text" else None
-        self._typed = TypedReader(TypedGroups(groups, contents, field)) if groups else None
-
-    def keys(self) -> Sequence[Key]:
+        self._typed: TypedReader | None = None
+        keys = plain_keys(texts) if texts else []
+        self.keys: list[Any] = self._read() if keys is None else keys
         """The key of each string; "" for a blank."""
-        if self._typed is None:
-            keys: list[Any] = self._text_keys(self._buffer) if self._texts else []
+        if alike := self._members_alike:
+            for at, text in enumerate(texts):
+                if member := alike.get(text) or alike.get(text.strip()) or alike.get(text.strip().casefold()):
+                    self.keys[at] = member_key(member)
+
+    def _read(self) -> list[Any]:
+        buffer = fold_lines(self._texts)
+        if "." in buffer and self._field.kind == "time":
+            buffer = _DOTTED_TIME().sub(lambda found: found[0].replace(".", ":"), buffer)
+        self._buffer = buffer
+        groups = None if self._rule.read_as == "text" else typed_groups(buffer)
+        if not groups:
+            keys: list[Any] = self._text_keys(buffer)
         else:
-            keys = self._typed.keys()
-            if rest := [position for position, key in enumerate(keys) if key is None]:
-                lines = self._buffer.split("\n")
-                of_rest = self._text_keys("\n".join([lines[position] for position in rest]))
+            self._typed = TypedReader(TypedGroups(groups, self._contents, self._field))
+            keys, rest = self._typed.keys()
+            if rest:
+                of_rest = self._text_keys("\n".join(picked(buffer.split("\n"), rest)))
                 for position, key in zip(rest, of_rest, strict=True):
                     keys[position] = key
             self._typed.settle(keys)
-        if len(keys) > self._gold_count and _SPELT_OUT().search(self._buffer):
+        if len(keys) > self._gold_count:
             self._match_recased_units(keys)
-        if (
-            self._typed
-            and len(keys) > self._gold_count
-            and "." in self._buffer
-            and self._field.kind == "code"
-        ):
-            self._keep_zeros(keys)
-        if alike := self._members_alike:
-            for at, text in enumerate(self._texts):
-                if member := alike.get(text) or alike.get(text.strip()) or alike.get(text.strip().casefold()):
-                    keys[at] = member_key(member)
-        self._keys = keys
+            if self._typed and "." in buffer and self._field.kind == "code":
+                self._keep_zeros(keys)
         return keys
 
     def _match_recased_units(self, keys: list[Any]) -> None:
-        if cased_units("\n".join(self._texts)):
+        if cased_units("\n".join(self._texts)) and _SPELT_OUT().search(self._buffer):
             in_gold = set(keys[: self._gold_count])
             recased = recased_units(self._texts, self._gold_count, lambda t: self._text_keys(fold_lines(t)))
             for at, source in recased.items():
@@ -96,7 +89,7 @@ class StandardReader:
 
     def rereadings(self) -> Mapping[str, Key]:
         """A string that both sides have keeps gold's key, unless the prediction means another gold value."""
-        return self._typed.rereadings(self._keys) if self._typed else {}
+        return self._typed.rereadings(self.keys) if self._typed else {}
 
     def keeps_short_numbers(self, largest: float) -> bool:
         if self._rule.read_as == "text" or self._members_alike:
@@ -132,7 +125,7 @@ class StandardReader:
         if "." in buffer and _DOT_BEFORE_UNIT().search(buffer) and self._field.gold_shows_decimal_comma():
             buffer = _DOT_BEFORE_UNIT().sub("", buffer)
         keys = text_keys(buffer)
-        if self._rule.read_as == "text" or _WORDS.isdisjoint(keys):
+        if self._rule.read_as == "text" or MEANINGFUL_WORDS.isdisjoint(keys):
             return keys
         return [self._meanings.get(key, key) for key in keys]
 
@@ -154,7 +147,7 @@ def _members_alike(members: frozenset[str | float], rule: FieldRule) -> dict[str
     for extra in [], ["true"]:
         values = Values(texts + extra, [], rule, {str})
         contents = Contents(values.gold, len(values.gold), bool(extra))
-        keys = StandardReader(contents, FieldConventions(Conventions(list), values)).keys()[: len(texts)]
+        keys = StandardReader(contents, FieldConventions(Conventions(list), values)).keys[: len(texts)]
         counts = Counter([*keys, *members.difference(texts)])
         alike.update(text for text, key in zip(texts, keys, strict=True) if counts[key] > 1 and key != "")
     caseless = Counter(text.casefold() for text in alike)

@@ -160,17 +160,26 @@ def _mark_between_digits(buffer: str) -> str:
         buffer = _IN_BLOCKS().sub(lambda found: found[0].replace(" ", ""), "\n" + buffer)[1:]
     if "(9)" in template:
         buffer = _TRUNK_PREFIX().sub(r"\1 ", buffer)
-    if "/" in template:
+    if "/" in template and ("9/" in template or "9 /" in template or "9)" in template):
         buffer = _AREA_CODE().sub(r"\1 ", _TAX_OFFICE().sub(r"\1 \2 \3", buffer))
     if "," in template and "9,999" in template:
-        buffer = _rewrite(_GROUPED(), _dropped, _GROUPED_RANGE().sub("M", buffer))
+        if "9-" in template or "9 -" in template:
+            buffer = _GROUPED_RANGE().sub("M", buffer)
+        buffer = _rewrite(_GROUPED(), _dropped, buffer)
     if "." in template:
         if "9.99." in template or "9.999." in template or "9.9999." in template:
             buffer = _DOTTED_RANGE().sub(lambda found: f"{found[1]}M{found[2]}".replace(".", ""), buffer)
             buffer = _DOTTED().sub(_undotted, buffer)
         if ".0" in buffer:
             buffer = _ZERO_FRACTION().sub(r"\1", buffer)
+    if not _has_gaps(encode(buffer).translate(_CLASSES)):
+        return buffer
     return _rewrite(_BETWEEN_DIGITS(), _separators, _rewrite(_IDENTIFIER(), _joined, buffer))
+
+
+def _has_gaps(classes: bytes) -> bool:
+    """False if no two digits have only ignored characters between them."""
+    return b"9 9" in classes or b"9  9" in classes or b"9   " in classes
 
 
 def _undotted(found: re.Match[str]) -> str:

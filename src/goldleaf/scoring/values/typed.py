@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from goldleaf.scoring.values.clocks import settle_midnights
-from goldleaf.scoring.values.conventions import FieldConventions
+from goldleaf.scoring.values.conventions import FieldConventions, is_copy
 from goldleaf.scoring.values.dates import (
     COMPACT_YEAR_LAST,
     DateForm,
@@ -54,6 +54,7 @@ class TypedGroups:
             else:
                 self.gold.append(TemplateGroup(forms, positions[:split], lines[:split]))
                 self.pred.append(TemplateGroup(forms, positions[split:], lines[split:]))
+        self._gold_side = Side(field.values.gold, self.gold)
         self._of_gold: dict[Topic, str] = {}
         self._of_pred: dict[Topic, str] = {}
 
@@ -63,15 +64,16 @@ class TypedGroups:
 
     def gold_choice(self, topic: Topic) -> str:
         if topic not in self._of_gold:
-            self._of_gold[topic] = self.field.of_gold(topic, Side(self.field.values.gold, self.gold))
+            self._of_gold[topic] = self.field.of_gold(topic, self._gold_side)
         return self._of_gold[topic]
 
     def pred_choice(self, topic: Topic) -> str:
         if topic not in self._of_pred:
-            values = self.field.values
+            values, of_gold = self.field.values, self._of_gold.get(topic)
+            if of_gold and not self.pred and is_copy(values.pred, values.gold):
+                return of_gold
             pred = Side(values.pred, self.shared + self.pred)
-            gold = Side(values.gold, self.gold)
-            self._of_pred[topic] = self.field.of_pred(topic, pred, gold, self._of_gold.get(topic))
+            self._of_pred[topic] = self.field.of_pred(topic, pred, self._gold_side, of_gold)
         return self._of_pred[topic]
 
     @cached_property
@@ -91,15 +93,21 @@ class TypedReader:
     def __init__(self, groups: TypedGroups) -> None:
         self._groups, self.dates, self._numbers = groups, _Dates(groups), _Numbers(groups)
 
-    def keys(self) -> list[Any]:
-        """The key of each of the field's strings, or None for one that is text."""
+    def keys(self) -> tuple[list[Any], list[int]]:
+        """The key of each of the field's strings, and the positions of those that are text and have none."""
         groups = self._groups
         keys: list[Any] = [None] * len(groups.texts)
+        unread = len(keys)
         for side, choose in (groups.gold, groups.gold_choice), (groups.pred, groups.pred_choice):
             for group in side:
-                for position, key in zip(group.positions, self._read(group, choose), strict=True):
-                    keys[position] = key
-        return keys
+                positions, (found, is_whole) = group.positions, self._read(group, choose)
+                if positions[-1] - positions[0] < len(positions):
+                    keys[positions[0] : positions[-1] + 1] = found
+                else:
+                    for position, key in zip(positions, found, strict=True):
+                        keys[position] = key
+                unread -= is_whole * len(found)
+        return keys, [position for position, key in enumerate(keys) if key is None] if unread else []
 
     def settle(self, keys: list[Any]) -> None:
         """Decide the keys that depend on gold's other keys, once every string has one."""
@@ -141,18 +149,21 @@ class TypedReader:
         return {
             groups.texts[position]: key
             for group in groups.shared
-            for position, key in zip(group.positions, self._read(group, groups.pred_choice), strict=True)
+            for position, key in zip(group.positions, self._read(group, groups.pred_choice)[0], strict=True)
             if key is not None and key in in_gold
         }
 
-    def _read(self, group: TemplateGroup, choose: Choose) -> Sequence[Key | None]:
+    def _read(self, group: TemplateGroup, choose: Choose) -> tuple[Sequence[Key | None], bool]:
+        """Each string's key or None, and whether all have a key."""
         date, number, digits = group.forms
         keys = self.dates.read(date, group, choose) if date else None
-        if number and (keys is None or None in keys):
-            keys = _or_else(keys, self._numbers.read(number, group, choose))
-        if digits and (keys is None or None in keys):
+        if _is_whole(keys):
+            return keys, True
+        if number and _is_whole(keys := _or_else(keys, self._numbers.read(number, group, choose))):
+            return keys, True
+        if digits:
             keys = _or_else(keys, list(map(self._numbers.identifier, text_keys("\n".join(group.texts)))))
-        return keys or [None] * len(group.texts)
+        return keys or [None] * len(group.texts), digits
 
 
 class _Dates:
@@ -173,7 +184,7 @@ class _Dates:
             elif not form.either:
                 return None
         keys: Sequence[Key | None] = form.read(group.texts, calendar)
-        if None in keys and len(group.texts[0]) == 8 and group.texts[0].isdigit():
+        if len(group.texts[0]) == 8 and group.texts[0].isdigit() and None in keys:
             keys = _or_else(keys, COMPACT_YEAR_LAST.read(group.texts, calendar))
         return keys
 
@@ -339,6 +350,10 @@ def _is_timed(group: TemplateGroup) -> bool:
 
 def _affixes(groups: list[TemplateGroup]) -> Iterator[Affixes]:
     return (form.affixes for group in groups if (form := group.forms.number))
+
+
+def _is_whole(keys: Sequence[Key | None] | None) -> TypeGuard[Sequence[Key]]:
+    return keys is not None and (all(keys) or None not in keys)  # The first test is much the quicker.
 
 
 def _or_else(keys: Sequence[Key | None] | None, others: Sequence[Key | None]) -> Sequence[Key | None]:

@@ -26,6 +26,9 @@ BOOLEANS = dict.fromkeys(_TRUE.split(), "true") | dict.fromkeys(_FALSE.split(), 
 BOOLEANS |= {tick + word: BOOLEANS[word] for tick in ("☑", "☒", "[x]") for word in BOOLEANS if word.isalpha()}
 DECLARED_BOOLEANS = BOOLEANS | dict.fromkeys("ytx", "true") | dict.fromkeys("nf", "false")
 """A single letter says yes or no only where the schema asks for a boolean."""
+NAMED_TIMES = {"noon": "T12:00:00", "12noon": "T12:00:00", "midnight": "T00:00:00", "12midnight": "T00:00:00"}
+MEANINGFUL_WORDS = frozenset(DECLARED_BOOLEANS | NAMED_TIMES)
+"""The text keys that may stand for a boolean or a time."""
 
 
 def compact(text: str) -> str:

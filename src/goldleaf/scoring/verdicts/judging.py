@@ -1,135 +1,33 @@
-"""Pairs each table's rows, and gives each value its verdict."""
+"""Gives each value of a document its verdict, and counts them."""
 
 from collections.abc import Mapping
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
 
-from goldleaf.scoring.arrays import Ints, Mask, find, run_starts
-from goldleaf.scoring.cells import Cells
+from goldleaf.scoring.combined import combined_children
 from goldleaf.scoring.flatten import Flattened
 from goldleaf.scoring.pairing.engine import PairingProgress, RowPairer
-from goldleaf.scoring.pairing.settled import settle
-from goldleaf.scoring.pairing.tokens import RowTokens, weight_unit
+from goldleaf.scoring.pairing.tokens import weight_unit
 from goldleaf.scoring.paths import format_path
 from goldleaf.scoring.rules import Rules
-from goldleaf.scoring.tables import GOLD_ROOT, PRED_ROOT, RootField, Table, as_array
+from goldleaf.scoring.tables import GOLD_ROOT, PRED_ROOT, RootField, Table
 from goldleaf.scoring.values.keys import Keys
 from goldleaf.scoring.verdicts.counts import (
     FABRICATED,
     INVENTED_FIELD,
-    INVENTED_ITEM,
     MATCHED,
     MISREAD,
     NO_VERDICT,
-    UNFOUND,
+    ROW_COUNTS,
     Counts,
 )
+from goldleaf.scoring.verdicts.judged_table import Judged, JudgedTable
 
+FEW_ROWS = 128
+"""A table with up to this many rows is first checked for having no error."""
 _ROOT_PARTNERS = np.array([PRED_ROOT, GOLD_ROOT])
-
-
-class JudgedTable:
-    """A table with its rows paired and its cells judged."""
-
-    def __init__(self, table: Table, keys: Keys, unit: int | None) -> None:
-        self.children = [JudgedTable(child, keys, unit) for child in table.children]
-        below = [child.row_tokens for child in self.children]
-        self._settled = settle(table, keys, below, unit) if table.steps.count(None) == 1 else None
-        self.table, self.cells = table, self._settled.cells if self._settled else Cells(table, keys)
-        self.row_tokens: RowTokens = RowTokens(self.cells, below, unit)
-        self.stated: Mask = np.zeros(table.size, np.bool_)
-        """The rows that have a non-blank value, at any depth."""
-        self.stated[self.cells.rows] = True
-        for child in self.children:
-            self.stated[child.table.parent_rows[child.stated]] = True
-        self.partners: Ints = np.full(table.size, -1)
-        """Each row's partner, or -1."""
-        self.paired_cells: Ints = np.full(len(self.cells.rows), -1)
-        """For each gold cell, the predicted cell at the same path, or -1."""
-        self.codes = np.empty(len(self.cells.rows), np.uint8)
-
-    def judge(
-        self, pairer: RowPairer, parent_partners: Ints, invented_parents: Mask | None, counts: list[int]
-    ) -> Mask:
-        """Pair and judge this table and its nested ones, adding to `counts`. Returns a mask of wrong rows."""
-        table = self.table
-        parents = _paired_parents(table, parent_partners)
-        _, gold, pred = self._settled or pairer.pair(self.row_tokens, *parents)
-        self.partners[gold], self.partners[pred] = pred, gold
-
-        invented = None
-        if len(pred) < table.size - table.gold_size:
-            has_items = table.parent_rows[: table.gold_size][self.stated[: table.gold_size]]
-            invented = find(has_items, parent_partners[table.parent_rows]) >= 0
-            if invented_parents is not None:
-                invented |= invented_parents[table.parent_rows]
-            invented &= self.partners < 0
-
-        self._judge_cells(invented)
-        for code, count in enumerate(np.bincount(self.codes).tolist()[:NO_VERDICT]):
-            counts[code] += count
-        wrong = np.zeros(table.size, np.bool_)
-        if len(table.steps) == len(table.keys) + 1 and not (table.objects or self.children):
-            return wrong  # A top-level list of scalars adds nothing to the row counts.
-        wrong[self.cells.rows[(self.codes != MATCHED) & (self.codes != NO_VERDICT)]] = True
-        for child in self.children:
-            wrong[child.table.parent_rows[child.judge(pairer, self.partners, invented, counts)]] = True
-        if table.objects:
-            counted = self.stated
-            if len(table.objects) < table.size:
-                counted = np.zeros(table.size, np.bool_)
-                counted[as_array(table.objects)] = True
-                counted &= self.stated
-            paired = counted[gold] & counted[pred]
-            exact = paired & ~(wrong[gold] | wrong[pred])
-            for at, marks in enumerate(
-                (counted[: table.gold_size], counted[table.gold_size :], paired, exact)
-            ):
-                counts[NO_VERDICT + at] += int(np.count_nonzero(marks))
-        return wrong
-
-    def _judge_cells(self, invented: Mask | None) -> None:
-        table, cells, codes = self.table, self.cells, self.codes
-        predicted = cells.rows >= table.gold_size
-        gold, pred = (~predicted).nonzero()[0], predicted.nonzero()[0]
-        # Number each path by its leaf and gold row. Slot 0 of each leaf is for rows with no partner.
-        stride = table.gold_size + 1
-        gold_paths = cells.leaves[gold] * stride + cells.rows[gold] + 1
-        pred_paths = cells.leaves[pred] * stride + self.partners[cells.rows[pred]] + 1
-        found = _look_up(gold_paths, pred_paths, stride * len(table.leaves))
-        shared = found >= 0
-        codes[gold] = UNFOUND
-        gold, alone, pred = gold[found[shared]], pred[~shared], pred[shared]
-        differs = cells.tokens[gold] != cells.tokens[pred]
-        if cells.lenient_leaves:
-            allowed = np.sort(cells.lenient_cells << 32 | cells.lenient_tokens)
-            differs &= find(allowed, gold << 32 | cells.tokens[pred]) < 0
-        codes[gold] = differs  # False and True are MATCHED and MISREAD.
-        codes[pred], self.paired_cells[gold] = NO_VERDICT, pred
-        if any(leaf.values.rule.judge for leaf in table.leaves):
-            self._ask_judges(gold[differs], pred[differs])
-
-        if invented is not None:
-            codes[alone] = INVENTED_ITEM
-            alone = alone[~invented[cells.rows[alone]]]
-        if len(alone):
-            leaves = cells.leaves[alone]
-            by_leaf = np.full(len(table.leaves), INVENTED_FIELD)
-            by_leaf[[n for n in set(leaves.tolist()) if table.leaves[n].node.offered]] = FABRICATED
-            codes[alone] = by_leaf[leaves]
-
-    def _ask_judges(self, gold: Ints, pred: Ints) -> None:
-        """Of these misread pairs of cells, match those that their field's judge accepts."""
-        cells = self.cells
-        for number, leaf in enumerate(self.table.leaves):
-            if judge := leaf.values.rule.judge:
-                own, start = cells.leaves[gold] == number, cells.value_bounds[number]
-                values, field = leaf.values.gold + leaf.values.pred, format_path(self.table.steps + leaf.keys)
-                pairs = zip(cells.sources[gold[own]] - start, cells.sources[pred[own]] - start, strict=True)
-                accepted = np.array([judge(values[g], values[p], field).match for g, p in pairs], np.bool_)
-                self.codes[gold[own][accepted]] = MATCHED
 
 
 class Judgement:
@@ -151,21 +49,37 @@ class Judgement:
         if self.accepted or rules.code or FABRICATED in self.root_codes:
             self.root_codes = list(map(self._refine, flat.root_fields, self.root_codes))
         counts = [*map(self.root_codes.count, range(NO_VERDICT)), 0, 0, 0, 0]
-        weighted = "weight" in rules.used
-        self.tables = [
-            JudgedTable(table, keys, weight_unit(table) if weighted else None) for table in flat.root.children
-        ]
-        pairer = RowPairer(self.keys, progress)
-        for table in self.tables:
-            table.judge(pairer, _ROOT_PARTNERS, None, counts)
-        self.counts = Counts._make([*counts, keys.rule_set.name, self._weights() if weighted else None])
+        self._is_weighted = "weight" in rules.used
+        self._judged: list[JudgedTable] = []
+        self._flawless: list[Table] = []
+        pairer = RowPairer(keys, progress)
+        for table in combined_children(flat.root):
+            if not (self._is_weighted or accepted) and _count_if_flawless(table, keys, counts):
+                self._flawless.append(table)
+            else:
+                self._judged.append(self._judge(table, pairer, counts))
+        self.counts = Counts._make(
+            [*counts, keys.rule_set.name, self._weights() if self._is_weighted else None]
+        )
+
+    @cached_property
+    def tables(self) -> dict[Table, Judged]:
+        """What was found in each table. Those with no error are paired only now."""
+        pairer, recounted = RowPairer(self.keys, None), [0] * (NO_VERDICT + len(ROW_COUNTS))
+        judged = self._judged + [self._judge(table, pairer, recounted) for table in self._flawless]
+        return {table: found for each in judged for table, found in each.results(self.keys)}
+
+    def _judge(self, table: Table, pairer: RowPairer, counts: list[int]) -> JudgedTable:
+        judged = JudgedTable(table, self.keys, weight_unit(table) if self._is_weighted else None)
+        judged.judge(pairer, _ROOT_PARTNERS, None, counts)
+        return judged
 
     def _weights(self) -> tuple[float, ...]:
         """The total weight of each verdict. It is summed in hundredths, so that order cannot change it."""
         sums = np.zeros(NO_VERDICT + 1)
-        for root_field, code in zip(self.flat.root_fields, self.root_codes, strict=True):
-            sums[code] += round(100 * root_field.rule.weight)
-        waiting = list(self.tables)
+        for (_, _, _, rule, _), code in zip(self.flat.root_fields, self.root_codes, strict=True):
+            sums[code] += round(100 * rule.weight)
+        waiting = list(self._judged)
         while waiting:
             judged = waiting.pop()
             weights = np.array([round(100 * leaf.values.rule.weight) for leaf in judged.table.leaves], float)
@@ -186,19 +100,20 @@ class Judgement:
         return code
 
 
-def _paired_parents(table: Table, parent_partners: Ints) -> tuple[Ints, Ints]:
-    """The paired gold rows that hold rows of this table, and their partners."""
-    if len(parent_partners) == 2 and parent_partners[0] == 1:
-        return parent_partners[1:], parent_partners[:1]
-    gold = table.parent_rows[: table.gold_size]
-    gold = gold[run_starts(gold) & (parent_partners[gold] >= 0)]
-    return gold, parent_partners[gold]
-
-
-def _look_up(ordered: Ints, wanted: Ints, space: int) -> Ints:
-    """Like `find`, for distinct numbers below `space`. Uses a lookup table when that is small."""
-    if space <= 4 * len(ordered) + 1024:
-        indices: Ints = np.full(space, -1)
-        indices[ordered] = np.arange(len(ordered))
-        return indices.take(wanted)
-    return find(ordered, wanted)
+def _count_if_flawless(table: Table, keys: Keys, counts: list[int]) -> bool:
+    """If a short, flat table has the same rows on both sides, add them to `counts` and return True."""
+    size, split = table.size, table.gold_size
+    if size != 2 * split or size > FEW_ROWS or table.children or len(table.objects) not in (0, size):
+        return False
+    columns = [keys.ids(leaf.values).tolist() for leaf in table.leaves if len(leaf.rows) == size]
+    if len(columns) < len(table.leaves):
+        return False
+    rows = list(zip(*columns, strict=True))
+    gold, pred = rows[:split], rows[split:]
+    if gold != pred and (table.order != "any" or sorted(gold) != sorted(pred)):
+        return False
+    counts[MATCHED] += sum([size - ids.count(0) for ids in columns]) // 2
+    if table.objects:
+        stated = sum(map(any, gold))
+        counts[NO_VERDICT:] = [count + stated for count in counts[NO_VERDICT:]]
+    return True

@@ -13,12 +13,12 @@ from goldleaf.scoring.arrays import NOTHING, Ints
 from goldleaf.scoring.input.metadata import read_evidence
 from goldleaf.scoring.paths import format_path, format_step
 from goldleaf.scoring.rules import Base
-from goldleaf.scoring.tables import PRED_ROOT, Table
+from goldleaf.scoring.tables import PRED_ROOT, Table, root_values
 from goldleaf.scoring.values.conventions import FieldConventions
 from goldleaf.scoring.values.keys import Values
 from goldleaf.scoring.values.respelling import respelled
 from goldleaf.scoring.verdicts.counts import FABRICATED, MATCHED, MISREAD, NO_VERDICT, UNFOUND
-from goldleaf.scoring.verdicts.judging import JudgedTable, Judgement
+from goldleaf.scoring.verdicts.judging import Judgement
 
 Steps = tuple[str | int, ...]
 
@@ -180,12 +180,9 @@ class RootVerdicts(VerdictTable):
         judged = zip(judgement.flat.root_fields, judgement.root_codes, strict=True)
         self._root_fields = [root_field for root_field, code in judged if code != NO_VERDICT]
         self.table = judgement.flat.root
-        self.keys = [root_field.keys for root_field in self._root_fields]
-        self.tables_before = [root_field.tables_before for root_field in self._root_fields]
-        self.values = [
-            *chain.from_iterable((root_field.gold, root_field.pred) for root_field in self._root_fields),
-            None,
-        ]
+        self.keys = [keys for keys, _, _, _, _ in self._root_fields]
+        self.tables_before = [before for _, _, _, _, before in self._root_fields]
+        self.values = [*chain.from_iterable((gold, pred) for _, gold, pred, _, _ in self._root_fields), None]
         self.leaf_starts = range(0, len(self.values), 2)
         self.codes = codes = np.array([c for c in judgement.root_codes if c != NO_VERDICT], np.uint8)
         self.leaves = np.arange(len(codes))
@@ -197,7 +194,7 @@ class RootVerdicts(VerdictTable):
         self.pred_ids = np.where(codes == MATCHED, 1, 2) * (codes != UNFOUND)
 
     def leaf_values(self, leaf: int) -> Values:
-        return self._root_fields[leaf].values()
+        return root_values(self._root_fields[leaf])
 
     def written(self, leaf: int, row: int) -> Any:
         return self.values[2 * leaf + row]
@@ -207,12 +204,13 @@ class RootVerdicts(VerdictTable):
 
 
 class ArrayVerdicts(VerdictTable):
-    def __init__(self, judgement: Judgement, judged: JudgedTable, parent: VerdictTable, number: int) -> None:
+    def __init__(self, judgement: Judgement, table: Table, parent: VerdictTable, number: int) -> None:
         super().__init__(judgement)
-        self._judged, self._parent, self._number = judged, parent, number
+        self._judged = judged = judgement.tables[table]
+        self._parent, self._number = parent, number
         self._steps: dict[int, Steps] = {}
         self._positions: dict[int, tuple[int, ...]] = {}
-        self.table = table = judged.table
+        self.table = table
         self.keys = [leaf.keys for leaf in table.leaves]
         self.tables_before = [leaf.tables_before for leaf in table.leaves]
         cells, own = judged.cells, (judged.codes != NO_VERDICT).nonzero()[0]
@@ -282,12 +280,10 @@ class ArrayVerdicts(VerdictTable):
 
 def make_verdict_tables(judgement: Judgement) -> list[VerdictTable]:
     root = RootVerdicts(judgement)
-    return [root, *_tables_under(root, judgement.tables, judgement)]
+    return [root, *_tables_under(root, judgement)]
 
 
-def _tables_under(
-    parent: VerdictTable, tables: list[JudgedTable], judgement: Judgement
-) -> Iterator[VerdictTable]:
-    for number, judged in enumerate(tables):
-        yield (verdicts := ArrayVerdicts(judgement, judged, parent, number))
-        yield from _tables_under(verdicts, judged.children, judgement)
+def _tables_under(parent: VerdictTable, judgement: Judgement) -> Iterator[VerdictTable]:
+    for number, table in enumerate(parent.table.children):
+        yield (verdicts := ArrayVerdicts(judgement, table, parent, number))
+        yield from _tables_under(verdicts, judgement)

@@ -1,0 +1,83 @@
+"""Short tables that are combined, or counted without pairing, against brute force and the general method."""
+
+import random
+from collections import Counter
+
+import pytest
+
+import goldleaf
+from goldleaf.scoring import combined
+from goldleaf.scoring.paths import format_path
+from goldleaf.scoring.verdicts import judging
+from goldleaf.scoring.verdicts.counts import VERDICTS
+from tests.scoring.documents import KEYS, damage, fill, random_case, random_shape, shuffled
+from tests.scoring.oracle import Oracle, flatten, repacked, settled_counts
+
+
+def maps_of_arrays(seed, values):
+    """Rows that hold open maps of arrays of any shape, with keys of their own, and such a map at the root."""
+    rng = random.Random(seed)
+
+    def open_map(name, size):
+        return {f"{name}{n}": fill(rng, [random_shape(rng, 2)], values, 3) for n in range(size)}
+
+    rows = [{"id": rng.randrange(values), "map": open_map(f"k{n % 9}_", 6)} for n in range(10)]
+    gold = {"rows": rows, "map": open_map("r", 50)}
+    pred = damage(rng, gold, values, 0.15)
+    for extra in [row["map"] for row in pred.get("rows", []) if "map" in row][::3]:
+        extra.update(open_map("k0_", 2))
+    return pred, gold
+
+
+@pytest.mark.parametrize("rules", ["standard", "omni"])
+def test_combined_tables_score_as_by_brute_force(monkeypatch, rules):
+    monkeypatch.setattr(combined, "MANY_TABLES", 1)
+    for seed in range(150):
+        pred, gold, schema = random_case(seed)
+        rng = random.Random(seed)
+        orders = {key: rng.choice(["sequence", "position", "any"]) for key in rng.sample(["rows", *KEYS], 2)}
+        accepted = {steps: [rng.randrange(6)] for steps in flatten(gold) if rng.random() < seed % 2 / 5}
+        fields = {f"**.{key}": {"order": order} for key, order in orders.items()}
+        readings = {format_path(steps): others for steps, others in accepted.items()}
+        score = goldleaf.score(pred, gold, schema, {"base": rules, "fields": fields}, accepted=readings)
+        pred = pred if rules == "omni" else repacked(pred, [gold], schema)
+        assert settled_counts(score) == Oracle(rules, orders, None, accepted).counts(pred, gold), seed
+        found = Counter(verdict.verdict for verdict in score.verdicts)
+        assert [found[name] for name in VERDICTS] == list(score.counts[: len(VERDICTS)]), seed
+
+
+@pytest.mark.parametrize("settings", [{}, {"tolerance": 1}, {"weight": 3}, {"order": "sequence"}])
+def test_combining_changes_no_verdict_where_nothing_ties(monkeypatch, settings):
+    for seed in range(4):
+        pred, gold = maps_of_arrays(seed, values=10**9)
+        rules = {"fields": {"**.*1": settings}} if settings else "standard"
+        together = goldleaf.score(pred, gold, rules=rules)
+        assert any(isinstance(each.table, combined.ArraysByKey) for each in together._judgement._judged)
+        with monkeypatch.context() as patch:
+            patch.setattr(combined, "MANY_TABLES", 10**9)
+            apart = goldleaf.score(pred, gold, rules=rules)
+            assert together.to_dict(details=True) == apart.to_dict(details=True), seed
+
+
+def test_shuffling_changes_no_count_of_combined_tables():
+    for seed in range(8):
+        pred, gold = maps_of_arrays(seed, values=3)
+        moved = [shuffled(random.Random(seed), side, cells_too=False) for side in (pred, gold)]
+        assert goldleaf.score(*moved).counts == goldleaf.score(pred, gold).counts, seed
+
+
+@pytest.mark.parametrize("order", ["any", "sequence", "position"])
+def test_a_table_with_no_error_is_counted_as_if_it_were_paired(monkeypatch, order):
+    skipped = 0
+    for seed in range(150):
+        rng = random.Random(seed)
+        _, gold, _ = random_case(seed, depth=seed % 2)
+        pred = rng.choice([gold, shuffled(rng, gold, cells_too=True), damage(rng, gold, 3, 0.05)])
+        rules = {"fields": {"rows": {"order": order}}}
+        quick = goldleaf.score(pred, gold, rules=rules)
+        skipped += len(quick._judgement._flawless)
+        with monkeypatch.context() as patch:
+            patch.setattr(judging, "FEW_ROWS", 0)
+            paired = goldleaf.score(pred, gold, rules=rules)
+        assert quick.to_dict(details=True) == paired.to_dict(details=True), seed
+    assert skipped > 30
