@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from goldleaf.common.errors import GoldleafError
-from goldleaf.datasets.inputs import read_prediction
 from goldleaf.datasets.predictions import Prediction, PredictionSource, is_in_memory, open_predictions
 from goldleaf.datasets.reading import ReadOptions
 from goldleaf.datasets.selection import Selection
@@ -153,7 +152,7 @@ class _Recorded:
                 last.error = self.leaked.hide_in_text(last.error)
             return replace(_measured(record), error=record.reason)
         try:
-            return _measured(record, read_prediction(self.folder.prediction_file(self.id)))
+            return _measured(record, self.folder.prediction(self.id))
         except GoldleafError as error:
             return Prediction(error=str(error))
 

@@ -1,6 +1,7 @@
 """The paths in a run folder, `run.json`, and reading them. `docs/run-folder.md` describes the format."""
 
 import hashlib
+import os
 import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -8,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from goldleaf.common.errors import GoldleafError
+from goldleaf.common.files import StrPath, read_bytes
 from goldleaf.common.json_io import read_json
+from goldleaf.datasets.inputs import read_prediction
 from goldleaf.datasets.listing import JSON, walk
 from goldleaf.datasets.reading import ReadOptions
 from goldleaf.datasets.selection import Selection
@@ -109,13 +112,13 @@ class RunFolder:
         return self.path / "run.json"
 
     def record_file(self, id: str) -> Path:
-        return self.path / "records" / f"{file_stem(id)}.json"
+        return Path(self._file("records", id))
 
     def prediction_file(self, id: str) -> Path:
-        return self.path / "predictions" / f"{file_stem(id)}.json"
+        return Path(self._file("predictions", id))
 
     def schema_file(self, id: str) -> Path:
-        return self.path / "schemas" / f"{file_stem(id)}.json"
+        return Path(self._file("schemas", id))
 
     def reply_file(self, id: str, attempt: int) -> Path:
         """Attempts count from 1."""
@@ -179,8 +182,22 @@ class RunFolder:
         )
 
     def record(self, id: str) -> Record | None:
-        file = self.record_file(id)
-        return _read_record(file) if file.exists() else None
+        try:
+            return _read_record(self._file("records", id))
+        except GoldleafError:
+            if self.record_file(id).exists():
+                raise
+        return None
+
+    def prediction_bytes(self, id: str) -> bytes:
+        return read_bytes(self._file("predictions", id))
+
+    def prediction(self, id: str) -> Any:
+        return read_prediction(self._file("predictions", id))
+
+    def _file(self, part: str, id: str) -> str:
+        """Building a Path takes longer than reading a small file."""
+        return f"{self.path}{os.sep}{part}{os.sep}{file_stem(id)}.json"
 
     def id_of(self, stem: str) -> str:
         """Undo `file_stem`, as far as the records allow."""
@@ -208,11 +225,11 @@ class RunFolder:
 
     def records(self) -> dict[str, Record]:
         """Every record, by id."""
-        found = (_read_record(Path(entry.path)) for entry in walk(self.path / "records", JSON, depth=0))
+        found = (_read_record(entry.path) for entry in walk(self.path / "records", JSON, depth=0))
         return {record.id: record for record in found}
 
 
-def _read_record(file: Path) -> Record:
+def _read_record(file: StrPath) -> Record:
     advice = "Restore it from a copy, or delete it to have its document sent again."
     try:
         return Record.from_dict(read_json(file))

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from goldleaf.common.errors import GoldleafError
-from goldleaf.common.files import read_bytes
 from goldleaf.common.json_io import dump_json, parse_json, read_json
 from goldleaf.common.wording import format_list
 from goldleaf.datasets.document import Document
@@ -111,7 +110,7 @@ def refuse_edits(folder: RunFolder, vendor: str, records: Sequence[Record], *, d
 def _is_intact(folder: RunFolder, vendor: str, record: Record) -> bool:
     """Whether the prediction is unchanged. Reformatting, by git for example, is not a change."""
     try:
-        data = read_bytes(folder.prediction_file(record.id))
+        data = folder.prediction_bytes(record.id)
         if hashlib.sha256(data).hexdigest() == record.prediction_sha256:
             return True
         text = dump_json(parse_json(data, record.id))

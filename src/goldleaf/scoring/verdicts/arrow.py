@@ -1,5 +1,6 @@
 """A document's verdicts as an Arrow table, built without a Python object for each."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ def verdict_table(tables: list[VerdictTable], evidence: Evidence) -> pa.Table:
     leaves = joined("leaves", [len(each.keys) for each in tables])
     suffixes = _texts([suffix for each in tables for suffix in each.suffixes]).take(leaves)
     row_paths = _texts([path for each in tables for path in each.row_paths])
-    values = pa.concat_arrays([_split(json_lines(each.values), LINE_END, "\n") for each in tables])
+    values = _split(LINE_END.encode().join([json_lines(each.values) for each in tables]), LINE_END, "\n")
     paths, texts = [], []
     for side in ("gold", "pred"):
         rows = joined(f"{side}_rows", [each.table.size for each in tables])
@@ -46,10 +47,10 @@ def verdict_table(tables: list[VerdictTable], evidence: Evidence) -> pa.Table:
     compared = differing.nonzero()[0]
     reasons[compared] = len(REASONS) + np.arange(len(compared))
     whys, starts = list(REASONS), bounds_of(np.array([len(each.codes) for each in tables]))
-    for each, start, part in zip(
-        tables, starts, np.split(compared, compared.searchsorted(starts[1:-1])), strict=False
-    ):
-        whys += each.compare(part - start)
+    parts = pairwise(compared.searchsorted(starts).tolist())
+    for each, start, (first, end) in zip(tables, starts, parts, strict=False):
+        if first < end:
+            whys += each.compare(compared[first:end] - start)
 
     found = [evidence.get(path, {}) for path in paths[1].to_pylist()] if evidence else None
     extras = [
