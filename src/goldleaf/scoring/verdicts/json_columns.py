@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from goldleaf.common.json_io import LINE_END, json_lines
 from goldleaf.scoring.arrays import Ints
-from goldleaf.scoring.paths import format_path
 from goldleaf.scoring.verdicts.table import VerdictTable
 
 
@@ -36,7 +35,7 @@ def json_columns(table: VerdictTable) -> JsonColumns:
     partners = np.full(size + 1, -1)  # The extra entry takes the verdicts whose gold row is -1.
     partners[table.gold_rows] = table.pred_rows
     return JsonColumns(
-        name=format_path(table.table.steps) if table.table.steps else "",
+        name=table.name,
         field_sizes=np.bincount(table.leaves, minlength=len(table.keys)),
         gold_paths=table.row_paths[:size],
         pred_paths=table.row_paths[size:],

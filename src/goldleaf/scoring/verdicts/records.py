@@ -115,7 +115,7 @@ class Column:
     @property
     def table(self) -> str:
         """The field of the innermost array's items, or "" outside arrays."""
-        return format_path(self._verdicts.table.steps) if self._verdicts.table.steps else ""
+        return self._verdicts.name
 
     @property
     def gold_size(self) -> int:

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from goldleaf.scoring.arrays import NOTHING, Ints
+from goldleaf.scoring.arrays import Ints
 from goldleaf.scoring.input.metadata import read_evidence
 from goldleaf.scoring.paths import format_path, format_step
 from goldleaf.scoring.rules import Base
@@ -37,12 +37,13 @@ REASONS = (
 )
 """The reason for each verdict code when no two values were compared, and then three special cases."""
 _BLANKED_PRED, _BLANKED_GOLD, _UNPAIRED = range(NO_VERDICT, len(REASONS))
+_NO_SOURCE, _NO_ID = np.array([-1]), np.array([0])
+_FEW_FIELDS = 64
 
 
 class VerdictTable:
     """Each array has an entry for each verdict, ordered by leaf (scalar field). -1 means none."""
 
-    table: Table
     keys: list[tuple[str, ...]]
     """For each leaf, the keys that lead to it from its row."""
     tables_before: list[int]
@@ -58,8 +59,10 @@ class VerdictTable:
     gold_ids: Ints
     pred_ids: Ints
 
-    def __init__(self, judgement: Judgement) -> None:
-        self._judgement = judgement
+    def __init__(self, judgement: Judgement, table: Table) -> None:
+        self._judgement, self.table = judgement, table
+        self.name = format_path(table.steps) if table.steps else ""
+        """The field of the array's items, or "" outside arrays."""
 
     @cached_property
     def values(self) -> list[Any]:
@@ -96,12 +99,11 @@ class VerdictTable:
     @cached_property
     def suffixes(self) -> list[str]:
         """What each leaf adds to its row's path."""
-        return list(map(format_path, self.keys))
+        return [_suffix(keys, not self.table.steps) for keys in self.keys]
 
     @cached_property
     def fields(self) -> list[str]:
-        prefix = format_path(self.table.steps) if self.table.steps else ""
-        return [prefix + suffix for suffix in self.suffixes]
+        return [self.name + suffix for suffix in self.suffixes] if self.name else self.suffixes
 
     @cached_property
     def weights(self) -> list[float]:
@@ -176,22 +178,15 @@ class RootVerdicts(VerdictTable):
     """The verdicts of the scalars outside every array."""
 
     def __init__(self, judgement: Judgement) -> None:
-        super().__init__(judgement)
+        super().__init__(judgement, judgement.flat.root)
         judged = zip(judgement.flat.root_fields, judgement.root_codes, strict=True)
         self._root_fields = [root_field for root_field, code in judged if code != NO_VERDICT]
-        self.table = judgement.flat.root
         self.keys = [keys for keys, _, _, _, _ in self._root_fields]
         self.tables_before = [before for _, _, _, _, before in self._root_fields]
         self.values = [*chain.from_iterable((gold, pred) for _, gold, pred, _, _ in self._root_fields), None]
         self.leaf_starts = range(0, len(self.values), 2)
-        self.codes = codes = np.array([c for c in judgement.root_codes if c != NO_VERDICT], np.uint8)
-        self.leaves = np.arange(len(codes))
-        self.gold_rows = np.zeros(len(codes), np.int64)
-        self.pred_rows = self.gold_rows + PRED_ROOT
-        self.gold_sources = np.where(codes <= UNFOUND, 2 * self.leaves, -1)
-        self.pred_sources = np.where(codes != UNFOUND, 2 * self.leaves + 1, -1)
-        self.gold_ids = (codes <= UNFOUND).astype(np.int64)
-        self.pred_ids = np.where(codes == MATCHED, 1, 2) * (codes != UNFOUND)
+        codes = bytes([code for code in judgement.root_codes if code != NO_VERDICT])
+        vars(self).update((_shared_root_arrays if len(codes) <= _FEW_FIELDS else _root_arrays)(codes))
 
     def leaf_values(self, leaf: int) -> Values:
         return root_values(self._root_fields[leaf])
@@ -203,26 +198,55 @@ class RootVerdicts(VerdictTable):
         return self.keys[leaf] in self._judgement.accepted
 
 
+def _root_arrays(root_codes: bytes) -> dict[str, NDArray[Any]]:
+    """The arrays of `RootVerdicts`, by name. They follow from its codes alone."""
+    codes, leaves = np.frombuffer(root_codes, np.uint8), np.arange(len(root_codes))
+    return {
+        "codes": codes,
+        "leaves": leaves,
+        "gold_rows": np.zeros(len(codes), np.int64),
+        "pred_rows": np.full(len(codes), PRED_ROOT, np.int64),
+        "gold_sources": np.where(codes <= UNFOUND, 2 * leaves, -1),
+        "pred_sources": np.where(codes != UNFOUND, 2 * leaves + 1, -1),
+        "gold_ids": (codes <= UNFOUND).astype(np.int64),
+        "pred_ids": np.where(codes == MATCHED, 1, 2) * (codes != UNFOUND),
+    }
+
+
+@lru_cache(maxsize=1024)
+def _shared_root_arrays(root_codes: bytes) -> dict[str, NDArray[Any]]:
+    """Short forms have few patterns of errors, and making these takes about as long as judging one."""
+    arrays = _root_arrays(root_codes)
+    for array in arrays.values():
+        array.flags.writeable = False
+    return arrays
+
+
+@lru_cache(maxsize=4096)
+def _suffix(keys: tuple[str, ...], at_root: bool) -> str:
+    """What some keys add to a row's path. Documents share their keys."""
+    return format_path(keys) if at_root else "".join(map(format_step, keys))
+
+
 class ArrayVerdicts(VerdictTable):
     def __init__(self, judgement: Judgement, table: Table, parent: VerdictTable, number: int) -> None:
-        super().__init__(judgement)
+        super().__init__(judgement, table)
         self._judged = judged = judgement.tables[table]
         self._parent, self._number = parent, number
         self._steps: dict[int, Steps] = {}
         self._positions: dict[int, tuple[int, ...]] = {}
-        self.table = table
         self.keys = [leaf.keys for leaf in table.leaves]
         self.tables_before = [leaf.tables_before for leaf in table.leaves]
         cells, own = judged.cells, (judged.codes != NO_VERDICT).nonzero()[0]
         self.leaf_starts = cells.value_bounds.tolist()
         self.leaves, self.codes = cells.leaves[own], judged.codes[own]
         rows, in_gold = cells.rows[own], self.codes <= UNFOUND
-        self.gold_rows = np.where(in_gold, rows, judged.partners[rows])
-        self.pred_rows = np.where(in_gold, judged.partners[rows], rows)
+        partners = judged.partners[rows]
+        self.gold_rows, self.pred_rows = np.where(in_gold, rows, partners), np.where(in_gold, partners, rows)
         self._gold, self._pred = np.where(in_gold, own, -1), np.where(in_gold, judged.paired_cells[own], own)
-        sources = np.append(cells.sources, -1)
+        sources = np.concatenate([cells.sources, _NO_SOURCE])
         self.gold_sources, self.pred_sources = sources[self._gold], sources[self._pred]
-        ids = np.append(np.concatenate([NOTHING, *cells.ids]), 0)
+        ids = np.concatenate([*cells.ids, _NO_ID])
         self.gold_ids = ids[self.gold_sources]
         self.pred_ids = np.where(self.codes == MATCHED, self.gold_ids, ids[self.pred_sources])
 
@@ -272,10 +296,6 @@ class ArrayVerdicts(VerdictTable):
         way = "".join([format_step(key, at_root and not n) for n, key in enumerate(table.keys)])
         rows = zip(table.parent_rows.tolist(), table.indices.tolist(), strict=True)
         return [f"{above[parent]}{way}[{index}]" for parent, index in rows]
-
-    @cached_property
-    def suffixes(self) -> list[str]:
-        return ["".join(map(format_step, keys)) for keys in self.keys]
 
 
 def make_verdict_tables(judgement: Judgement) -> list[VerdictTable]:
