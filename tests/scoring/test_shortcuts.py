@@ -66,14 +66,14 @@ def test_shuffling_changes_no_count_of_combined_tables():
         assert goldleaf.score(*moved).counts == goldleaf.score(pred, gold).counts, seed
 
 
-@pytest.mark.parametrize("order", ["any", "sequence", "position"])
+@pytest.mark.parametrize("order", [None, "any", "sequence", "position"])
 def test_a_table_with_no_error_is_counted_as_if_it_were_paired(monkeypatch, order):
     skipped = 0
     for seed in range(150):
         rng = random.Random(seed)
         _, gold, _ = random_case(seed, depth=seed % 2)
         pred = rng.choice([gold, shuffled(rng, gold, cells_too=True), damage(rng, gold, 3, 0.05)])
-        rules = {"fields": {"rows": {"order": order}}}
+        rules = {"fields": {"rows": {"order": order}}} if order else ["standard", "omni"][seed % 4 // 2]
         quick = goldleaf.score(pred, gold, rules=rules)
         skipped += len(quick._judgement._flawless)
         with monkeypatch.context() as patch:

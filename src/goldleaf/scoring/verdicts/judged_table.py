@@ -59,12 +59,20 @@ class JudgedTable:
             self.stated[child.table.parent_rows[child.stated]] = True
 
     def judge(
-        self, pairer: RowPairer, parent_partners: Ints, invented_parents: Mask | None, counts: list[int]
+        self,
+        pairer: RowPairer,
+        parent_partners: Ints,
+        invented_parents: Mask | None,
+        counts: list[int],
+        pairs: tuple[Ints, Ints] | None = None,
     ) -> Mask:
-        """Pair and judge this table and its nested ones, adding to `counts`. Returns a mask of wrong rows."""
+        """Pair and judge this table and its nested ones, adding to `counts`. Returns a mask of wrong rows.
+
+        `pairs` are its paired gold and predicted rows, if those are known.
+        """
         table = self.table
         parents = _paired_parents(table, parent_partners)
-        _, gold, pred = self._settled or pairer.pair(self.row_tokens, *parents)
+        gold, pred = pairs or (self._settled or pairer.pair(self.row_tokens, *parents))[1:]
         self.partners = np.full(table.size, -1)
         self.partners[gold], self.partners[pred] = pred, gold
 

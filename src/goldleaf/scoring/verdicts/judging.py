@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from goldleaf.scoring.arrays import Ints
 from goldleaf.scoring.combined import combined_children
 from goldleaf.scoring.flatten import Flattened
 from goldleaf.scoring.pairing.engine import PairingProgress, RowPairer
@@ -66,7 +67,11 @@ class Judgement:
     def tables(self) -> dict[Table, Judged]:
         """What was found in each table. Those with no error are paired only now."""
         pairer, recounted = RowPairer(self.keys, None), [0] * (NO_VERDICT + len(ROW_COUNTS))
-        judged = self._judged + [self._judge(table, pairer, recounted) for table in self._flawless]
+        judged = list(self._judged)
+        for table in self._flawless:
+            judged.append(each := JudgedTable(table, self.keys, None))
+            pairs = None if self.rules.used else _only_pairs(table, self.keys)
+            each.judge(pairer, _ROOT_PARTNERS, None, recounted, pairs)
         return {table: found for each in judged for table, found in each.results(self.keys)}
 
     def _judge(self, table: Table, pairer: RowPairer, counts: list[int]) -> JudgedTable:
@@ -98,6 +103,16 @@ class Judgement:
         if code == MISREAD and rule.judge and rule.judge(gold, pred, format_path(keys)).match:
             return MATCHED
         return code
+
+
+def _only_pairs(table: Table, keys: Keys) -> tuple[Ints, Ints] | None:
+    """The pairs of a table with no error, unless a row is blank or repeated, which leaves a choice."""
+    rows = list(zip(*[keys.ids(leaf.values).tolist() for leaf in table.leaves], strict=True))
+    split = table.gold_size
+    partners = dict(zip(rows[split:], range(split, len(rows)), strict=True)) if rows else {}
+    if not partners or len(partners) < split or not all(map(any, partners)):
+        return None
+    return np.arange(split), np.array([partners[row] for row in rows[:split]])
 
 
 def _count_if_flawless(table: Table, keys: Keys, counts: list[int]) -> bool:
