@@ -4,6 +4,7 @@ import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 
 @contextmanager
@@ -29,6 +30,13 @@ def tune_memory() -> None:
     # Imports and results are many objects and little garbage, and a final collection at exit is wasted work.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    # Freeing one large block raises glibc's mmap threshold, so that later arrays reuse freed memory.
-    # Otherwise each array is returned to the system, and the next one page-faults.
+    reuse_freed_memory()
+
+
+@cache
+def reuse_freed_memory() -> None:
+    """Free one large block, which raises glibc's mmap threshold, so that later arrays reuse freed memory.
+
+    Otherwise each array is returned to the system, and the next one page-faults.
+    """
     bytes(31 << 20)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from goldleaf.common.errors import GoldleafError, PredictionError
 from goldleaf.scoring.arrays import NOTHING, Ints, bounds_of, run_starts, spans
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.paths import format_path
-from goldleaf.scoring.tables import ArrayField, Table
+from goldleaf.scoring.tables import ArrayField, Table, as_array
 from goldleaf.scoring.values.interning import Ids
 from goldleaf.scoring.values.keys import Keys, Values
 
@@ -53,8 +53,7 @@ class Cells:
             self.rows: Ints = self.sources - self.leaves * table.size
         else:
             self.leaves = np.arange(len(lengths)).repeat(lengths)[self.sources]
-            rows = chain.from_iterable([leaf.rows for leaf in table.leaves])
-            self.rows = np.fromiter(rows, np.int64, len(all_ids))[self.sources]
+            self.rows = np.concatenate([as_array(leaf.rows) for leaf in table.leaves])[self.sources]
         self.tokens: Ints = all_ids[self.sources] + self.token_bounds[self.leaves]
 
         self.lenient_cells = self.lenient_tokens = NOTHING

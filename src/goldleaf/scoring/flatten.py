@@ -29,8 +29,6 @@ from goldleaf.scoring.values.keys import Values
 
 _CONTAINERS_AND_NULL = frozenset({dict, list, type(None)})
 _TEXT = frozenset({str})
-_NO_KIND: tuple[list[Any], ...] = ([], [None], [""])
-"""What `gold[:1]` is where gold's first value does not show whether the field holds scalars."""
 _DEEP = 50
 _CACHED_ROWS = 512
 """Rows are read this many at a time, so that they stay in the processor's cache from key to key."""
@@ -105,7 +103,7 @@ class Flattened:
         if rule.ignore or (self._has_open_maps and node.skipped):
             return
         types = batch.types()
-        if types <= SCALARS and (batch.gold[:1] not in _NO_KIND or str not in types):
+        if types <= SCALARS and (str not in types or _has_value(batch.gold)):
             self._add_scalars(table, keys, node, rule, batch, types)  # Most fields end here.
             return
         if not types <= JSON_TYPES:
@@ -132,7 +130,8 @@ class Flattened:
                 table, keys, node, rule, batch if len(types) == 1 else batch.only((list,)), depth + 1
             )
         if not types <= _CONTAINERS_AND_NULL:
-            self._add_scalars(table, keys, node, rule, batch.only(SCALARS), types & SCALARS)
+            scalars = batch if types <= SCALARS else batch.only(SCALARS)
+            self._add_scalars(table, keys, node, rule, scalars, types & SCALARS)
 
     def _add_scalars(
         self,
@@ -256,9 +255,14 @@ def _items(arrays: list[list[Any]]) -> list[Any]:
     return arrays[0].copy() if len(arrays) == 1 else list(chain.from_iterable(arrays))
 
 
+def _has_value(values: list[Any]) -> bool:
+    """Whether any value shows the kind that its field holds. A blank does not."""
+    return any(values) or values.count(None) + values.count("") < len(values)
+
+
 def _kinds_may_differ(batch: _Batch, types: set[type]) -> bool:
-    """A quick test of whether any value may need repacking: False if all have the kind of gold's first."""
-    if batch.gold[:1] in _NO_KIND:
+    """A quick test of whether any value may need repacking: False if gold has one and all share a kind."""
+    if not _has_value(batch.gold):
         return str in types or not types <= SCALARS
     return len(types) > 1 + (type(None) in types) and not types <= SCALARS
 

@@ -32,8 +32,8 @@ class RuleSet(ABC):
     opens_gold_envelopes: bool
     sidecar_needs_field: bool
     """Whether `total_meta` is metadata only in an object that also has `total`."""
-    ignores_case: bool
-    """Whether two texts that differ only in ASCII case match, and `plain_keys` applies."""
+    has_shortcuts: bool
+    """Whether `values.plain` applies, and two texts that differ only in ASCII case match."""
     empty_accuracy: float
     """The accuracy of a document in which neither side has a value."""
     undefined_ratio: float | None
@@ -67,7 +67,7 @@ class RuleSet(ABC):
 class _Standard(RuleSet):
     name = "standard"
     node_class = SchemaNode
-    uses_declared_types = repacks = pairs_cells_by_position = ignores_case = True
+    uses_declared_types = repacks = pairs_cells_by_position = has_shortcuts = True
     skips_open_maps = unwraps_leniently = opens_gold_envelopes = sidecar_needs_field = False
     empty_accuracy, undefined_ratio = 1.0, None
 
@@ -98,7 +98,7 @@ class _Omni(RuleSet):
 
     name = "omni"
     node_class = OmniNode
-    uses_declared_types = repacks = pairs_cells_by_position = ignores_case = False
+    uses_declared_types = repacks = pairs_cells_by_position = has_shortcuts = False
     skips_open_maps = unwraps_leniently = opens_gold_envelopes = sidecar_needs_field = True
     empty_accuracy, undefined_ratio = 0.0, 0.0
 

@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 
 from goldleaf.scoring.pairing.content import key_hashes
+from goldleaf.scoring.rule_sets import RULE_SETS
 from goldleaf.scoring.rules import NO_RULE
 from goldleaf.scoring.values import forms, standard, text
 from goldleaf.scoring.values.folding import fold, fold_lines
 from goldleaf.scoring.values.interning import is_short
 from goldleaf.scoring.values.keys import Keys, is_blank
 from goldleaf.scoring.values.numbers import number_key, plain
-from goldleaf.scoring.values.plain_text import plain_keys
+from goldleaf.scoring.values.plain import plain_keys, plain_numbers
 from tests.scoring.values import generated
 from tests.scoring.values.verdicts import field, matches, partition, rows_matching
 
@@ -146,6 +147,27 @@ def test_plain_text_has_the_keys_of_the_general_method(monkeypatch):
     monkeypatch.setattr(standard, "plain_keys", lambda texts: None)
     for gold in [], [1, True, "2024-03-31"]:
         assert Keys("standard", list).of(field(gold, plain))[len(gold) :] == list(plain.values())
+
+
+def test_plain_numbers_have_the_keys_of_the_general_method(monkeypatch):
+    rng = random.Random(9)
+    texts = [
+        *(generated.number_text(rng) for _ in range(12_000)),
+        "",
+        "20240331",
+        "2024.03",
+        "007",
+        "-0",
+        "5%",
+    ]
+    plain = [each for each in texts if plain_numbers([each])]
+    assert len(plain) > 500 and {"20240331", "007", "5%"} < set(plain)
+    columns = [
+        field(gold, [*plain, None, 2.5, True]) for gold in ([None, 1], [0.1 + 0.2, 10**23, 1e23, False])
+    ]
+    quick = [Keys("standard", list).of(each) for each in columns]
+    monkeypatch.setattr(RULE_SETS["standard"], "has_shortcuts", False)
+    assert quick == [Keys("standard", list).of(each) for each in columns]
 
 
 def test_the_shortcuts_of_same_agree_with_ids():

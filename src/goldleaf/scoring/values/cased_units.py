@@ -5,12 +5,13 @@ case. So mW differs from MW, while MG still equals mg.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 
 from goldleaf.scoring.values.lines import lazy_pattern
 
 # A small m before a capital is milli, whatever the unit. mL is left alone, since ML nearly always means it.
-_MILLI = "m(?!L)(?:[A-ZΩΩ][a-z]{0,2}|VA|IU|eV)|м[А-Я][а-я]{0,2}"
+_MILLI = "m(?!L)(?:[A-Z\u03a9\u2126][a-z]{0,2}|VA|IU|eV)|м[А-Я][а-я]{0,2}"
 _SPELT = {f"{prefix}b": f"{prefix}bit" for prefix in "MGT"} | {"MBps": "MByte/s", "GBps": "GByte/s"}
 _SPELT |= {f"{prefix}M": f"{prefix}mol/l" for prefix in "mnµμp"}
 _SPELT |= {"Mm": "megam", "pA": "picoA", "nS": "nanoS", "Nm": "N·m"}
@@ -21,18 +22,21 @@ _AFTER_NUMBER = lazy_pattern(
     rf"([0-9][ \xa0\u202f]?(?=(?:{_UNIT})(?!\w))"
     rf"|^[0-9][0-9.,]{{0,24}}+ ?(?=(?:{'|'.join(_IN_QUANTITY)})$))(\w+)"
 )
-_ALONE = lazy_pattern(rf"(\n)(?=[mмnµμpMGTN].{{1,3}}$)({_UNIT})$")
+_ALONE = lazy_pattern(rf"(\n)(?=.{{2,4}}$)({_UNIT})$")
 # The other unit of each pair, where it is not simply mega for milli.
 _COUNTERPART = lazy_pattern(r"(?<![^\W\d])(?:[mnµμp]m|[mn]s|Pa|[kMGT]B|[MG]bps|m[glL]|Mt|kN)(?!\w)")
-# For a quick test on UTF-8: maps digits to 9, and the last byte of each unit's first letter to m.
-_UNIT_STARTS = bytes.maketrans(b"0123456789kmnpMGTN\xb5\xbc", b"9" * 10 + b"m" * 10)
+# A quick test for any of these units. It opens with their first two letters, so that the search skips ahead.
+_ANY_UNIT = lazy_pattern(
+    rf"[kmмnµμpMGTN][A-Z\u03a9\u2126А-Яbeglmns](?<![^0-9 \xa0\u202f\n]..)"
+    rf"(?<=(?=(?:{_UNIT}|{'|'.join(_IN_QUANTITY)})(?!\w))..)"
+)
 
 
 def with_units_spelt_out(buffer: str) -> str:
     """Lines that are not yet folded, with mW as milliW."""
-    if _may_follow_number(buffer):
-        buffer = _AFTER_NUMBER().sub(_spelt_out, buffer)
-    return _ALONE().sub(_spelt_out, "\n" + buffer)[1:]
+    if not _ANY_UNIT().search(buffer):
+        return buffer
+    return _ALONE().sub(_spelt_out, "\n" + _AFTER_NUMBER().sub(_spelt_out, buffer))[1:]
 
 
 def _spelt_out(found: re.Match[str]) -> str:
@@ -41,16 +45,9 @@ def _spelt_out(found: re.Match[str]) -> str:
 
 def cased_units(buffer: str) -> list[str]:
     """The units in these lines that would be spelt out."""
-    found = _AFTER_NUMBER().findall(buffer) if _may_follow_number(buffer) else []
-    found += _ALONE().findall("\n" + buffer)
-    return [unit for _, unit in found] if found else []
-
-
-def _may_follow_number(buffer: str) -> bool:
-    if buffer.isascii():  # Deleting characters is slower than mapping them.
-        starts = buffer.encode().translate(_UNIT_STARTS).decode()
-        return "9" in starts and "m" in starts and ("9m" in starts or "9 m" in starts)
-    return b"9m" in buffer.encode(errors="ignore").translate(_UNIT_STARTS, b" \xa0\xc2\xce\xd0\xe2\x80\xaf")
+    if not _ANY_UNIT().search(buffer):
+        return []
+    return [unit for _, unit in _AFTER_NUMBER().findall(buffer) + _ALONE().findall("\n" + buffer)]
 
 
 def recased_units(
@@ -73,6 +70,7 @@ def recased_units(
 
 
 def _lost_case(original: str, copy: str) -> bool:
+    original, copy = (unicodedata.normalize("NFC", text) for text in (original, copy))  # for the ohm sign
     units = cased_units(original)
     if not units or cased_units(copy) or _COUNTERPART().search(copy):
         return False

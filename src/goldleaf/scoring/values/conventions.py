@@ -9,12 +9,13 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from goldleaf.common.wording import format_list
 from goldleaf.scoring.paths import Step, format_path
 from goldleaf.scoring.rules import NO_RULE
 from goldleaf.scoring.schema.nodes import SchemaNode
+from goldleaf.scoring.values.declared import NO_MEMBERS, Kind, Members, kind_at, members_at
 from goldleaf.scoring.values.evidence import CHOICES, MANY, Side, Topic, date_agreement, number_agreement
 from goldleaf.scoring.values.interning import Values
 
@@ -32,46 +33,12 @@ _ASSUMED = {
     ".": "the point is the decimal mark in gold's numbers at {}: no gold number shows which is. "
     "Set decimal_mark in a rules file",
 }
-_DATE_FORMATS = ("date", "date-time")
 
 
 class Schema(NamedTuple):
     root: SchemaNode
     has_members: bool
     """Whether it has any `enum` or `const`. Without one, few values need to be looked up in it."""
-
-
-class Declared(NamedTuple):
-    kind: Literal["integer", "number", "boolean", "date", "time", "code"] | None
-    """A code is a string with a `pattern`."""
-    members: frozenset[str | float]
-    """The strings that an `enum` or `const` lists, and any numbers beside them."""
-
-
-UNDECLARED = Declared(None, frozenset())
-
-
-def declared_at(field_node: SchemaNode) -> Declared:
-    """What the schema says of a field's values. A union such as `number` or `string` declares no kind."""
-    types, listed, kind = field_node.types - {"null"}, [], UNDECLARED.kind
-    for node in field_node.branches:
-        if node.get("format") in _DATE_FORMATS:
-            kind = "date"
-        elif node.get("format") == "time":
-            kind = kind or "time"
-        elif "pattern" in node and types == {"string"}:
-            kind = kind or "code"
-        if isinstance(node.get("enum"), list):
-            listed += node["enum"]
-        if "const" in node:
-            listed.append(node["const"])
-    has_text = str in map(type, listed)
-    members = frozenset([member for member in listed if has_text and type(member) in (str, int, float)])
-    if types == {"integer"}:
-        return Declared("integer", members)
-    if types and types <= {"integer", "number"}:
-        return Declared("number", members)
-    return Declared("boolean" if types == {"boolean"} else kind, members)
 
 
 class _Votes(NamedTuple):
@@ -116,11 +83,11 @@ class Conventions:
             f"Assumed that {_ASSUMED[choice].format(format_list(sorted(at), 3))}." for choice, at in assumed
         ]
 
-    def declared(self, steps: tuple[Step, ...] | None) -> Declared:
-        return declared_at(self._node(steps)) if self._nodes and steps is not None else UNDECLARED
+    def kind(self, steps: tuple[Step, ...] | None) -> Kind:
+        return kind_at(self._node(steps)) if self._nodes and steps is not None else None
 
-    def members(self, steps: tuple[Step, ...] | None) -> frozenset[str | float]:
-        return self.declared(steps).members if self._has_members else UNDECLARED.members
+    def members(self, steps: tuple[Step, ...] | None) -> Members:
+        return members_at(self._node(steps)) if self._has_members and steps is not None else NO_MEMBERS
 
     def _node(self, steps: tuple[Step, ...]) -> SchemaNode:
         if steps not in self._nodes:
@@ -167,11 +134,11 @@ class Conventions:
         return choice
 
     def _open_fields(self, topic: Topic) -> list[Values]:
-        return [
-            values
-            for values in self._fields()
-            if str in values.types and (values.rule is NO_RULE or is_open(values, topic))
-        ]
+        return [values for values in self._text_fields if values.rule is NO_RULE or is_open(values, topic)]
+
+    @cached_property
+    def _text_fields(self) -> list[Values]:
+        return [values for values in self._fields() if str in values.types]
 
 
 class FieldConventions:
@@ -182,9 +149,9 @@ class FieldConventions:
         self.members = document.members(values.steps)
 
     @cached_property
-    def kind(self) -> str | None:
+    def kind(self) -> Kind:
         """What the schema says that the values are."""
-        return self._document.declared(self.values.steps).kind
+        return self._document.kind(self.values.steps)
 
     def of_gold(self, topic: Topic, gold: Side) -> str:
         """Gold's date order or decimal mark, for a field where gold has a value that depends on it."""

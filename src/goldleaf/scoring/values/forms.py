@@ -15,6 +15,8 @@ from goldleaf.scoring.values.words import SPACED_WORD
 _ONLY_TEXT = lazy_pattern(
     r"9{1,4} a{4,}+ aa?\.?|9{4,}+ (?!aaa aaaa$|aa a{6,7}$|a{7} aaa$)a++ a[a .]*+|a-?9++a?|9{5,}+a"
 )
+_MOST_LETTERS = 90
+"""No date or number has more letters than this."""
 _FEW = 8
 """With more templates than this, it is quicker to first discard those that have an unknown word."""
 
@@ -64,10 +66,8 @@ def _is_short_text(shape: str) -> bool:
 
 
 def is_only_text(shape: str) -> bool:
-    """Whether no string of this shape can be a date or a number."""
-    return "9" not in shape or (_is_short_text if len(shape) <= LONGEST_DATE else _is_short_text.__wrapped__)(
-        shape
-    )
+    """Whether the shape has no digit, or is a street's or a simple code's."""
+    return "9" not in shape or (len(shape) <= LONGEST_DATE and _is_short_text(shape))
 
 
 def typed_groups(buffer: str) -> list[TemplateGroup]:
@@ -79,7 +79,7 @@ def typed_groups(buffer: str) -> list[TemplateGroup]:
     lettered: list[int] = []
     for shape, positions in group_lines(shapes).items():
         if "a" in shape or "x" in shape:
-            lettered += () if is_only_text(shape) else positions
+            lettered += () if is_only_text(shape) or shape.count("a") > _MOST_LETTERS else positions
         elif "9" in shape and (
             forms := _forms(shape, False)
         ):  # A shape with no letters is a template already.

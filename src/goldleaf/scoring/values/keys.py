@@ -26,13 +26,15 @@ from goldleaf.scoring.values.interning import (
 )
 from goldleaf.scoring.values.memo import Memo
 from goldleaf.scoring.values.near import is_near, near_pairs
-from goldleaf.scoring.values.plain_text import plain_keys
+from goldleaf.scoring.values.plain import plain_keys, plain_numbers
 from goldleaf.scoring.values.respelling import applied, listed_values, merged, replacements, respelled
 from goldleaf.scoring.values.why import why
 from goldleaf.scoring.values.words import DECLARED_BOOLEANS
 from goldleaf.scoring.verdicts.counts import FABRICATED, MATCHED, MISREAD, NO_VERDICT, UNFOUND
 
 __all__ = ["Keys", "Values", "is_blank", "is_distinctive", "read_keys"]
+
+_NUMBERS = int, float
 
 
 class Keys:
@@ -98,15 +100,8 @@ class Keys:
         """Whether the two values match, in a field that has only them. Neither may be blank."""
         if type(gold) is type(pred) and gold == pred:
             return True
-        if type(gold) is type(pred) and rule is NO_RULE:  # Shortcuts, which any setting turns off.
-            if type(gold) is not str:
-                if max(abs(gold), abs(pred)) < 1e15 and is_short(gold) and is_short(pred):
-                    return False
-            elif self.rule_set.ignores_case and not self.conventions.members(steps):
-                if differ_by_case(gold, pred):
-                    return True
-                if plain := plain_keys((gold, pred)):
-                    return plain[0] == plain[1]
+        if rule is NO_RULE and (is_same := self._shortcut(gold, pred, steps)) is not None:
+            return is_same
         if rule is not NO_RULE and (rule.respells or rule.words is not None):
             values = Values([gold], [pred], rule, {type(gold), type(pred)}, steps)
             return self._column_verdict(values) == MATCHED
@@ -124,6 +119,27 @@ class Keys:
             return gold_key == pred_key
         are_enum_members = field.members >= {gold, pred}
         return is_near(gold_key, pred_key, rule, not gold_is_text) and not are_enum_members
+
+    def _shortcut(self, gold: Any, pred: Any, steps: tuple[Step, ...] | None) -> bool | None:
+        """`same` for short numbers and plain strings in a field with no setting. None for other values."""
+        if type(pred) is str and self.rule_set.has_shortcuts:
+            if type(gold) is str:
+                plain = differ_by_case(gold, pred) or plain_keys((gold, pred))
+                if not plain or self.conventions.members(steps):
+                    return None
+                return plain is True or plain[0] == plain[1]
+            if type(gold) in _NUMBERS and (numbers := self._as_numbers([pred], steps)):
+                pred = numbers[0]
+        if type(gold) in _NUMBERS and type(pred) in _NUMBERS and max(abs(gold), abs(pred)) < 1e15:
+            return gold == pred if is_short(gold) and is_short(pred) else None
+        return None
+
+    def _as_numbers(self, pred: list[Any], steps: tuple[Step, ...] | None) -> list[Any] | None:
+        """Predicted values as `plain_numbers` gives them, where the schema lets them be nothing else."""
+        if (numbers := plain_numbers(pred)) is None:
+            return None
+        is_special = self.conventions.members(steps) or self.conventions.kind(steps) in ("date", "time")
+        return None if is_special else numbers
 
     def near(self, values: Values, ids: Ids) -> tuple[Ids, Ids]:
         """The gold and predicted ids of each pair of different keys that the field's rule lets match.
@@ -174,6 +190,9 @@ class Keys:
     def _read_with(self, conventions: Conventions, values: Values) -> Reading:
         if values.rule is not NO_RULE:
             values = respelled(values)
+        if self.rule_set.has_shortcuts and _has_numbers_as_text(values):
+            pred = self._as_numbers(values.pred, values.steps)
+            values = values._replace(pred=pred, types=values.types - {str} | {float}) if pred else values
 
         def reader(contents: Contents) -> Reader:
             return self.rule_set.reader(FieldConventions(conventions, values), contents)
@@ -232,6 +251,20 @@ def read_keys(
 def is_distinctive(key: Key) -> bool:
     """Whether a value is specific enough that two fields would seldom share it by chance."""
     return key not in ("true", "false") and len(str(key).removesuffix(".0")) > 2
+
+
+def _has_numbers_as_text(values: Values) -> bool:
+    """Whether gold has only numbers, and the prediction has strings that no setting reads another way."""
+    if (
+        str not in values.types
+        or values.types.isdisjoint(_NUMBERS)
+        or values.rule.read_as
+        or values.rule.decimal_mark
+    ):
+        return False
+    stated = (value for value in values.gold if value is not None)
+    first = next(stated, None)
+    return type(first) in _NUMBERS and first == first and str not in set(map(type, stated))
 
 
 def _same_objects(first: list[Any], second: list[Any]) -> bool:

@@ -14,7 +14,6 @@ TEMPLATE = bytes.maketrans(digits.encode(), b"9" * 10)
 SHAPE = bytes.maketrans(
     (digits + ascii_letters).encode() + bytes(range(128, 256)), b"9" * 10 + b"a" * 52 + b"x" * 128
 )
-_SHORT_LINE = 100
 
 
 def lazy_pattern(source: str, flags: int = re.MULTILINE) -> Callable[[], re.Pattern[str]]:
@@ -38,12 +37,20 @@ def outline(buffer: str, table: bytes) -> str:
     return buffer.encode("utf-8", "surrogatepass").translate(table).decode("utf-8", "surrogatepass")
 
 
+def _only_line(buffer: str) -> str | None:
+    """The line that the buffer repeats, if it has no other. This is far quicker than splitting it."""
+    first, _, rest = buffer.partition("\n")
+    return first if (len(buffer) + 1) % (len(first) + 1) == 0 and buffer.startswith(rest) else None
+
+
+def distinct_lines(buffer: str) -> set[str]:
+    return set(buffer.split("\n")) if (line := _only_line(buffer)) is None else {line}
+
+
 def group_lines(buffer: str) -> dict[str, list[int]]:
     """The positions at which each distinct line stands."""
-    first, newline, _ = buffer[:_SHORT_LINE].partition("\n")
-    count, rest = divmod(len(buffer) + 1, len(first) + 1)
-    if not rest and (count == 1 or (newline and buffer.startswith(buffer[len(first) + 1 :]))):
-        return {first: list(range(count))}  # The buffer repeats with the period of its first line.
+    if (only := _only_line(buffer)) is not None:
+        return {only: list(range((len(buffer) + 1) // (len(only) + 1)))}
     groups: dict[str, list[int]] = defaultdict(list)
     for position, line in enumerate(buffer.split("\n")):
         groups[line].append(position)

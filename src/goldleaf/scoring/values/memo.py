@@ -24,7 +24,7 @@ class Memo:
         sides = values.gold, values.pred
         # In Python 1 == 1.0 == True, but their bytes differ. Version 2 ignores which objects are shared.
         content = sides if values.types <= _TEXT else marshal.dumps(sides, 2)
-        inputs = values.rule, conventions.declared(values.steps), content
+        inputs = values.rule, conventions.kind(values.steps), conventions.members(values.steps), content
         if (last := self._last.get(values.steps)) and last[0] == inputs:
             return last[1]
         lookups, reading = conventions.lookups, read()

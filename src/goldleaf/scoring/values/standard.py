@@ -18,7 +18,7 @@ from goldleaf.scoring.values.forms import typed_groups
 from goldleaf.scoring.values.interning import Contents, Key, Values, is_short
 from goldleaf.scoring.values.lines import lazy_pattern, picked
 from goldleaf.scoring.values.numbers import number_key, plain
-from goldleaf.scoring.values.plain_text import plain_keys
+from goldleaf.scoring.values.plain import plain_keys
 from goldleaf.scoring.values.text import member_key, text_keys
 from goldleaf.scoring.values.typed import TypedGroups, TypedReader, is_date_field
 from goldleaf.scoring.values.words import BOOLEANS, DECLARED_BOOLEANS, MEANINGFUL_WORDS, NAMED_TIMES

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from goldleaf.common.collector import reuse_freed_memory
 from goldleaf.scoring.arrays import Ints
 from goldleaf.scoring.combined import combined_children
 from goldleaf.scoring.flatten import Flattened
@@ -75,6 +76,7 @@ class Judgement:
         return {table: found for each in judged for table, found in each.results(self.keys)}
 
     def _judge(self, table: Table, pairer: RowPairer, counts: list[int]) -> JudgedTable:
+        reuse_freed_memory()
         judged = JudgedTable(table, self.keys, weight_unit(table) if self._is_weighted else None)
         judged.judge(pairer, _ROOT_PARTNERS, None, counts)
         return judged

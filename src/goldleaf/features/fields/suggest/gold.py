@@ -14,7 +14,7 @@ from goldleaf.scoring.paths import Step, parse_path
 from goldleaf.scoring.rules import Base, FieldRule, Rules
 from goldleaf.scoring.schema.nodes import SchemaNode
 from goldleaf.scoring.scorer import tally_gold
-from goldleaf.scoring.values.conventions import declared_at
+from goldleaf.scoring.values.declared import members_at
 from goldleaf.scoring.values.keys import Keys, Values, is_blank
 
 
@@ -83,7 +83,7 @@ def _add(gold: GoldField, value: Any, node: SchemaNode | None, steps: tuple[Step
         if node is not None:
             node = node.key(step) if isinstance(step, str) else node.item()
     if node is not None:
-        gold.members |= declared_at(node).members
+        gold.members |= members_at(node)
     scalars = Counter((type(each), each) for each in values if not isinstance(each, dict | list))
     for typed, count in scalars.items():
         if is_blank(typed[1], base):

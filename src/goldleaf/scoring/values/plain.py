@@ -1,0 +1,67 @@
+"""Shortcuts under `standard` for the two commonest kinds of string, which need no convention to be read.
+
+Plain text is words, names, streets and simple codes. It cannot be a date or a number, and none of its
+punctuation has a meaning, so folding and keying come down to one step. A plain number is one such as "12.5"
+or "-$1,250.00" where gold has JSON numbers.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from string import ascii_letters, digits
+from typing import Any
+
+from goldleaf.scoring.values.cased_units import cased_units
+from goldleaf.scoring.values.forms import is_only_text
+from goldleaf.scoring.values.lines import TEMPLATE, distinct_lines, lazy_pattern, outline
+from goldleaf.scoring.values.numbers import number_form
+from goldleaf.scoring.values.words import MEANINGFUL_WORDS
+
+_PUNCTUATION = " .,:;'"
+_SHAPES = {**dict.fromkeys(ascii_letters, "a"), **dict.fromkeys(digits, "9")}
+_SHAPES |= {character: character for character in _PUNCTUATION + "\n"}
+# As `lines.SHAPE`, but with ! for each character that plain text does not have.
+_PLAIN_SHAPE = "".join([_SHAPES.get(chr(code), "!") for code in range(256)]).encode()
+_LOWER, _DROPPED = bytes(range(256)).lower(), _PUNCTUATION.encode()
+_NUMBER = lazy_pattern(r"-?\$?[9,.]{0,24}9%?")
+
+
+def plain_keys(texts: Sequence[str]) -> list[str] | None:
+    """The key of each string if all are plain text, and otherwise None. There must be at least one."""
+    buffer = "\n".join(texts)
+    if not buffer.isascii():
+        return None
+    data = buffer.encode()
+    shapes = data.translate(_PLAIN_SHAPE).decode()
+    if "!" in shapes or ("9" in shapes and not _is_only_text(shapes)) or cased_units(buffer):
+        return None
+    if "." in buffer and "www." in buffer.lower():
+        return None
+    keys = data.translate(_LOWER, _DROPPED).decode().split("\n")
+    if len(keys) != len(texts) or not MEANINGFUL_WORDS.isdisjoint(keys):
+        return None
+    # A string that is all punctuation keeps it.
+    return keys if all(keys) or keys.count("") == texts.count("") else None
+
+
+def _is_only_text(shapes: str) -> bool:
+    # The first line decides for most columns of dates or numbers.
+    return is_only_text(shapes.partition("\n")[0]) and all(map(is_only_text, distinct_lines(shapes)))
+
+
+def plain_numbers(values: list[Any]) -> list[Any] | None:
+    """The values with each string as a number, or None for "". None unless all strings are plain numbers."""
+    texts = [value for value in values if type(value) is str and value]
+    buffer = "\n".join(texts)
+    templates = outline(buffer, TEMPLATE).split("\n") if texts else []
+    if len(templates) != len(texts) or not all(_is_plain_number(each[:32]) for each in set(templates)):
+        return None
+    numbers = map(float, buffer.encode().translate(None, b",$%").split())
+    if len(texts) == len(values):
+        return list(numbers)
+    return [(next(numbers) if value else None) if type(value) is str else value for value in values]
+
+
+@lru_cache(maxsize=1024)
+def _is_plain_number(template: str) -> bool:
+    form = _NUMBER().fullmatch(template) and number_form(template)
+    return bool(form and form.short and not form.either and form.group != "." and form.point != ",")
