@@ -6,6 +6,8 @@ It needs Linux, goldleaf's `test` and `lint` extras, and a Python of 3.12 or lat
 import argparse
 import sys
 import time
+from compileall import compile_dir
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -51,6 +53,9 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
+    # As pip does. Where Python may not write bytecode, every timed process would compile goldleaf anew.
+    for package in ("goldleaf", "goldleaf_vendors"):
+        compile_dir(Path(find_spec(package).origin).parent, quiet=1)
     with TemporaryDirectory() as scratch:
         bench, measured = Bench(options, Path(scratch)), []
         for name in SECTIONS:
