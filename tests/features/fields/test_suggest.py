@@ -346,3 +346,30 @@ def test_the_command_takes_several_systems(tmp_path, cli):
     ).json
     assert [(each["field"], each["value"]) for each in printed["suggestions"]] == [("[*].unit", ["Unit "])]
     assert [each["points"] > 0 for each in printed["systems"]] == [True, False]
+
+
+def test_rules_that_are_measured_in_one_grading_gain_what_each_does_alone(tmp_path):
+    rng = random.Random(0)
+    gold, system = {}, {}
+    for number in range(8):
+        names = rng.sample("abcdef", 2)
+        rows = [
+            {"key": f"row {n}"} | {name: str(1000 + 37 * n) for name in names} for n in range(12 + number)
+        ]
+        gold[f"d{number}"] = {"rows": rows}
+        system[f"d{number}"] = {"rows": [row | {name: f"Unit {row[name]}" for name in names} for row in rows]}
+    found = suggest(tmp_path, gold, system)
+    assert len(found.rules) > 3
+    for each in found.rules:
+        rules = {"fields": {each.field: {each.setting: list(each.value)}}}
+        alone = goldleaf.grade(system, gold, rules).accuracy
+        assert each.points == {"system0": 100 * (alone - found.before[0].accuracy)}
+    assert found.after[0].accuracy == 1
+
+
+def test_the_result_has_the_first_systems_ranking(tmp_path):
+    gold = {"a": {"total": 1, "payee": "Acme"}}
+    result = goldleaf.fields(
+        [{"a": {"total": 2, "payee": "Acme"}}, gold], gold, suggest=tmp_path / "new.toml"
+    )
+    assert (result.ranking.losses[0].field, result.ranking.losses[0].points) == ("total", 50)

@@ -1,7 +1,8 @@
 """`FieldAnalysis`, the result of `fields`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from goldleaf.evaluation.caveats import first_run_only
@@ -29,7 +30,7 @@ class FieldAnalysis(Result):
     """One system's fields. If a field was named, it has a `profile` and is the only one in the ranking."""
 
     grade: Grade
-    ranking: FieldRanking
+    _ranking: FieldRanking | Callable[[], FieldRanking]
     profile: Profile | None = None
     confidence: float = CONFIDENCE
     """The level of the profile's intervals."""
@@ -45,6 +46,11 @@ class FieldAnalysis(Result):
     """If the system has several runs, the values that change among them."""
     suggestions: "Suggestions | None" = None
     """The rules that `suggest` wrote. Every format then shows them in place of the ranking."""
+
+    @cached_property
+    def ranking(self) -> FieldRanking:
+        """With `suggestions`, the predictions are graded again when this is first asked for."""
+        return self._ranking() if callable(self._ranking) else self._ranking
 
     @property
     def signature(self) -> str:

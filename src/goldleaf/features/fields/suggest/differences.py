@@ -11,6 +11,7 @@ from goldleaf.datasets.document import Document
 from goldleaf.evaluation.analysis import Analysis
 from goldleaf.evaluation.documents import ScoredDocument
 from goldleaf.evaluation.grade import Grade
+from goldleaf.scoring.paths import format_path, parse_path
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.values.interning import boolean_as_text
 from goldleaf.scoring.verdicts.counts import FABRICATED, INVENTED_ITEM, MATCHED, MISREAD, UNFOUND
@@ -60,6 +61,8 @@ class Differences:
     systems: dict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
     columns: list[tuple[int, Tally]] = field(default_factory=list)
     """A system's index and its tally, for each long column that has errors."""
+    documents: list[str] = field(default_factory=list)
+    """The ids of those with a value at the field or under it. A rule for it can change no other."""
 
     def samples(self) -> list[Tally]:
         """Each tally in which to look for a convention."""
@@ -91,6 +94,8 @@ class DifferenceAnalysis(Analysis[_Part, dict[str, Differences]]):
         ]
 
     def add(self, document: Document, part: _Part, /) -> None:
+        for name in {name for _, name, _ in part}:
+            self._fields[name].documents.append(document.id)
         for system, name, tally in part:
             self._fields[name].systems[system].update(tally)
             if tally.answered >= _LONG_COLUMN and (tally.misread or tally.fabricated or tally.omitted):
@@ -98,11 +103,16 @@ class DifferenceAnalysis(Analysis[_Part, dict[str, Differences]]):
 
     def result(self, grades: Sequence[Grade], /) -> dict[str, Differences]:
         """The fields that have errors."""
-        return {
+        flawed = {
             name: found
             for name, found in sorted(self._fields.items())
             if any(each.misread or each.fabricated or each.omitted for each in found.systems.values())
         }
+        for name, found in self._fields.items():
+            steps = parse_path(name)
+            for parent in flawed.keys() & {format_path(steps[:end]) for end in range(len(steps))}:
+                flawed[parent].documents += found.documents
+        return flawed
 
 
 def decimals(value: Any) -> int:
@@ -114,9 +124,9 @@ def _tallies(score: Score) -> Iterator[tuple[str, Tally]]:
     rows: dict[tuple[str, int], set[Any]] = defaultdict(set)
     tables = {column.table for column in score.columns if column.counts[MISREAD]}
     for column in score.columns:
-        if column.table in tables:
+        if (table := column.table) in tables:
             for row, gold in zip(column.gold_rows.tolist(), column.gold, strict=True):
-                rows[column.table, row].add(_folded(gold))
+                rows[table, row].add(_folded(gold))
     for column in score.columns:
         yield column.field, _tally(column, rows)
 
@@ -142,17 +152,18 @@ def _tally(column: Column, rows: dict[tuple[str, int], set[Any]]) -> Tally:
         strict=True,
     )
     unpaired: list[str] = []
+    table = column.table
     for code, gold, pred, gold_row, pred_row in entries:
         if code == MISREAD:
             pair = boolean_as_text(gold), boolean_as_text(pred)
             tally.misread[pair] += 1
-            if _folded(pred) in rows[column.table, gold_row]:
+            if _folded(pred) in rows[table, gold_row]:
                 tally.swapped[pair] += 1
         elif code == FABRICATED:
             tally.fabricated[boolean_as_text(pred)] += 1
         elif code == UNFOUND and pred_row >= 0:
             tally.omitted[gold] += 1
-        elif code == INVENTED_ITEM and column.field == column.table:
+        elif code == INVENTED_ITEM and column.field == table:
             unpaired.append(str(pred))
     if unpaired:
         _pair_items(tally, Counter(map(str, compress(column.gold, (codes == UNFOUND).tolist()))), unpaired)

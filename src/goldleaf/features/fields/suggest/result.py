@@ -10,6 +10,7 @@ from goldleaf.common.shell import command_line
 from goldleaf.common.wording import counted, quoted
 from goldleaf.evaluation.grade import Grade
 from goldleaf.evaluation.grade_warnings import all_warnings
+from goldleaf.evaluation.summary import Summary
 from goldleaf.features.fields.suggest.differences import Pair
 from goldleaf.render.blocks import Block, DisplayTable, Paragraph
 from goldleaf.render.text import percent, points
@@ -125,7 +126,7 @@ class Suggestions:
         )
 
 
-def gains(before: Sequence[Grade], after: Sequence[Grade]) -> dict[str, float]:
+def gains(before: Sequence[Grade], after: Sequence[Summary]) -> dict[str, float]:
     pairs = zip(before, after, strict=True)
     return {old.name: 100 * ((new.accuracy or 0) - (old.accuracy or 0)) for old, new in pairs}
 

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from goldleaf.evaluation.engine import Evaluation, list_systems
 from goldleaf.evaluation.grade import Grade
 from goldleaf.evaluation.metric import Metric
 from goldleaf.evaluation.options import Options, Work, work
+from goldleaf.evaluation.summary import Summary
 from goldleaf.features.fields.ranking import RankingAnalysis
 from goldleaf.features.fields.result import FieldAnalysis
 from goldleaf.features.fields.suggest.differences import DifferenceAnalysis, Differences
@@ -56,10 +58,12 @@ def suggest_rules(
         refuse_edited(path)
         evaluation.refuse_inputs(path, rules)
         kept_lines(evaluation.rules, path.parent)
-        ranking, differences = RankingAnalysis(None).on(0), DifferenceAnalysis()
-        results = evaluation.run([ranking, differences], metrics=metrics, **work(options))
+        differences = DifferenceAnalysis()
+        results = evaluation.run([differences], metrics=metrics, **work(options))
         written = _write(file, evaluation, results.grades, results[differences], work(options))
-        return output.save(FieldAnalysis(results.grades[0], results[ranking], top=top, suggestions=written))
+        # No format shows the ranking, and its diagnoses cost more than grading.
+        rank = partial(evaluation.analyse, RankingAnalysis(None).on(0), **work(options))
+        return output.save(FieldAnalysis(results.grades[0], rank, top=top, suggestions=written))
 
 
 def _write(
@@ -80,27 +84,48 @@ def _write(
         patterns = rules.patterns + Rules.from_dict(table).patterns
         return replace(evaluation, rules=replace(rules, patterns=patterns)).grade(**workload)
 
-    kept, after = [], grades
+    proposed = []
     for name, differences in found.items():
         # A setting covers all under its pattern, so a field that is an object elsewhere is left alone.
         if (steps := parse_path(name)) not in paths or steps in parents:
             continue
         with rules.applied():
             proposals = Proposer(differences, gold[name], rules.base, rules.at(steps)).proposals()
-        for proposal in proposals:
-            suggestion = Suggestion(name, *proposal, {})
-            points = gains(grades, alone := graded([suggestion]))
+        proposed += [Suggestion(name, *proposal, {}) for proposal in proposals]
+    documents = [set(found[each.field].documents) for each in proposed]
+    kept, after = {}, None
+    for together in _disjoint(documents):
+        regraded = graded([proposed[at] for at in together])
+        for at in together:
+            points = gains(grades, list(map(partial(_mixed, documents[at]), grades, regraded)))
             # A system that loses under a date order has read gold's dates the other way.
-            is_disputed = proposal.setting == "date_order" and min(points.values()) < -_NO_GAIN
+            is_disputed = proposed[at].setting == "date_order" and min(points.values()) < -_NO_GAIN
             if max(points.values()) > _NO_GAIN and not is_disputed:
-                kept.append(suggestion._replace(points=points))
-                after = alone
-    kept.sort(key=lambda each: -sum(each.points.values()))
-    result = Suggestions(Path(file), kept, grades, graded(kept) if len(kept) > 1 else after)
+                kept[at] = proposed[at]._replace(points=points)
+                after = regraded if len(together) == len(kept) == 1 else None
+    ranked = [kept[at] for at in sorted(kept, key=lambda at: (-sum(kept[at].points.values()), at))]
+    result = Suggestions(Path(file), ranked, grades, after or (graded(ranked) if ranked else grades))
     path = real_path(file)
     refuse_edited(path)
     write_atomic(path, sealed(_lines(result, rules, path.parent)))
     return result
+
+
+def _disjoint(documents: Sequence[set[str]]) -> list[list[int]]:
+    """Groups of indices whose documents do not overlap, so that one grading measures each rule of a group."""
+    groups: list[tuple[set[str], list[int]]] = []
+    for at, own in enumerate(documents):
+        if not (group := next((each for each in groups if each[0].isdisjoint(own)), None)):
+            groups.append(group := (set(), []))
+        group[0].update(own)
+        group[1].append(at)
+    return [indices for _, indices in groups]
+
+
+def _mixed(ids: set[str], before: Grade, after: Grade) -> Summary:
+    """The new results for these documents, and the old ones for the rest."""
+    pairs = zip(before.per_document, after.per_document, strict=True)
+    return Summary([new if new.id in ids else old for old, new in pairs])
 
 
 def _loadable(rules: Rules, paths: set[tuple[str | int | None, ...]]) -> Rules:
