@@ -69,6 +69,13 @@ class ScoredDocument:
         attempts = [self.attempts[index] for index in systems]
         return ScoredDocument(self.document, self.loaded, self.rules, attempts, self.survey, self._cache)
 
+    def shared(self, function: Callable[["ScoredDocument"], T]) -> T:
+        """`function(self)`, computed once for all the systems and metrics that ask."""
+        if function not in self._cache:
+            self._cache[function] = function(self)
+        result: T = self._cache[function]
+        return result
+
     def once(self, function: Callable[["ScoredDocument", int], T], system: int = 0) -> T:
         """`function(self, system)`, computed once for that attempt however many analyses ask."""
         key = function, id(self.attempts[system])

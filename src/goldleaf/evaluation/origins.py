@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -73,12 +74,13 @@ def find_origins(layer: "TextLayer", pairs: Mapping[Name, Pair]) -> dict[Name, O
     missing = Origin("nowhere") if all(page.complete for page in layer.pages) else None
     absent = {value for _, value in pairs.values() if found.get(value) == [] and layer.fold(value)}
     restated = layer.restated(absent)
+    among = cache(lambda pred, gold: _among(layer, found[pred], found.get(gold, [])))
     origins = {}
     for name, (gold, pred) in pairs.items():
         if isinstance(pred, bool):
             continue
-        if occurrences := found.get(pred):
-            origins[name] = _among(layer, occurrences, [] if isinstance(gold, bool) else found.get(gold, []))
+        if found.get(pred):
+            origins[name] = among(pred, None if isinstance(gold, bool) else gold)
         elif pred in absent and (origin := Origin("restated") if pred in restated else missing):
             origins[name] = origin
     return origins

@@ -1,9 +1,11 @@
 """Checking that a cited box holds a value's text, by the text layer or, on a scan, by OCR."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.metadata import entry_points
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,7 @@ _LARGEST_BOX = 0.5
 _LEAST_FILL = 0.25
 _LEAST_OCR_SIMILARITY = 85
 """In percent. OCR's own slips must not count against a system."""
+_BOXES_AT_ONCE = 128
 _LOOK_ALIKES = str.maketrans("oilsb", "01158")
 
 
@@ -36,17 +39,22 @@ class BoxReader:
         """For each value, page and box, whether the value is in the box. None if the page is unreadable."""
         layer, held = self._layer, list[bool | None]()
         found = layer.find(value for value, _, _ in citations)
+        on_page = defaultdict(list)
+        for _, page, box in citations:
+            on_page[page].append(box)
+        words = {page: _words_inside(layer, page, boxes) for page, boxes in on_page.items()}
         for value, page, box in citations:
             if not 1 <= page <= len(layer.pages):
                 held.append(False)
-            elif _is_in(layer, page, box, value, found[value]):
+            elif _is_in(layer, page, box, next(words[page]), value, found[value]):
                 held.append(True)
             elif layer.pages[page - 1].complete:
                 held.append(False)
             elif (scan := self._scan(page)) is None:
                 held.append(None)
             else:
-                held.append(_is_in(scan, 1, box, value, scan.find([value])[value], is_ocr=True))
+                [inside] = _words_inside(scan, 1, [box])
+                held.append(_is_in(scan, 1, box, inside, value, scan.find([value])[value], is_ocr=True))
         return held
 
     def _read_scan(self, number: int) -> TextLayer | None:
@@ -78,12 +86,17 @@ def _reader(file: Path, modified: int, size: int) -> BoxReader:
 
 
 def _is_in(
-    layer: TextLayer, page: int, box: Box, value: Any, occurrences: list[Occurrence], is_ocr: bool = False
+    layer: TextLayer,
+    page: int,
+    box: Box,
+    inside: list[int],
+    value: Any,
+    occurrences: list[Occurrence],
+    is_ocr: bool = False,
 ) -> bool:
-    words = layer.words_on(page)
-    inside = (words.start + _words_inside(layer.pages[page - 1], box)).tolist()
-    chosen = set(inside)
-    first, last = (bisect_left(occurrences, ((at, 0),)) for at in (words.start, words.stop))
+    words, chosen = layer.words_on(page), set(inside)
+    ends = (inside[0], inside[-1] + 1) if inside else (0, 0)
+    first, last = (bisect_left(occurrences, ((at, 0),)) for at in ends)
     for occurrence in occurrences[first:last]:
         # A value that runs on to the next page is cited by its start.
         if all(at in chosen or at >= words.stop for start, end in occurrence for at in range(start, end)):
@@ -98,15 +111,17 @@ def _is_in(
     return len(wanted) > 1 and f" {' '.join(wanted)} " in f" {' '.join(printed)} "
 
 
-def _words_inside(page: PageText, box: Box) -> "np.ndarray[Any, Any]":
-    """The indices of the words whose middle, and enough of the rest, is in the box."""
-    if page.boxes is None:
-        return np.empty(0, int)
-    upright = np.array(page.as_upright(box))
-    low, high = page.boxes[:, :2], page.boxes[:, 2:]
-    near = np.flatnonzero(((low + high >= 2 * upright[:2]) & (low + high <= 2 * upright[2:])).all(axis=1))
-    shared = np.minimum(high[near], upright[2:]) - np.maximum(low[near], upright[:2])
-    inside: np.ndarray[Any, Any] = near[
-        shared.prod(axis=1) >= _LEAST_OF_A_WORD * (high - low)[near].prod(axis=1)
-    ]
-    return inside
+def _words_inside(layer: TextLayer, number: int, boxes: Sequence[Box]) -> Iterator[list[int]]:
+    """For each box on this page, the words whose middle, and enough of the rest, is in it."""
+    page, first = layer.pages[number - 1], layer.words_on(number).start
+    words = np.empty((0, 4)) if page.boxes is None else page.boxes
+    low, high = words[:, :2], words[:, 2:]
+    across, down = (low + high).T
+    for start in range(0, len(boxes), _BOXES_AT_ONCE):
+        upright = np.array([*map(page.as_upright, boxes[start : start + _BOXES_AT_ONCE])])
+        left, top, right, bottom = 2 * upright.T[:, :, None]
+        at, near = ((across >= left) & (across <= right) & (down >= top) & (down <= bottom)).nonzero()
+        shared = np.minimum(high[near], upright[at, 2:]) - np.maximum(low[near], upright[at, :2])
+        is_inside = shared.prod(axis=1) >= _LEAST_OF_A_WORD * (high - low)[near].prod(axis=1)
+        inside, ends = (first + near[is_inside]).tolist(), np.bincount(at[is_inside], minlength=len(upright))
+        yield from (inside[slice(*span)] for span in pairwise([0, *ends.cumsum().tolist()]))

@@ -23,8 +23,7 @@ class GoldValues:
     """Gold's scalars, looked up by path or by value. A field is read once, when it is first asked for."""
 
     def __init__(self, gold: Any) -> None:
-        self._gold = gold
-        self._values: dict[Steps, dict[Steps, Any]] = {}
+        self._values: dict[Steps, dict[Steps, Any]] = {(): {(): as_json(gold)}}
         self._paths: dict[Steps, dict[str, list[Steps]]] = {}
 
     def at(self, steps: Steps) -> Any:
@@ -46,15 +45,16 @@ class GoldValues:
         return self._paths[field].get(spelling(value), [])
 
     def _field(self, field: Steps) -> dict[Steps, Any]:
-        if field not in self._values:
-            level: dict[Steps, Any] = {(): as_json(self._gold)}
-            for step in field:
-                level = {
+        # Fields share what lies above them, or each key of a large map would read the whole map.
+        for end in () if field in self._values else range(1, len(field) + 1):
+            if not (holders := self._values[field[: end - 1]]):
+                return {}
+            if field[:end] not in self._values:
+                self._values[field[:end]] = {
                     (*path, key): as_json(member)
-                    for path, holder in level.items()
-                    for key, member in _members(holder, step)
+                    for path, holder in holders.items()
+                    for key, member in _members(holder, field[end - 1])
                 }
-            self._values[field] = level
         return self._values[field]
 
 

@@ -6,7 +6,7 @@ a place. Precision is over the citations of those same values, since no other ca
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial, reduce
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from goldleaf.datasets.evidence import Place
@@ -14,7 +14,7 @@ from goldleaf.evaluation.citation_metric import CitationMetric
 from goldleaf.evaluation.documents import ScoredDocument, ScoredPrediction
 from goldleaf.evaluation.metric import Metric, Term
 from goldleaf.scoring.input.natives import as_json
-from goldleaf.scoring.paths import field_of, format_path, parse_path
+from goldleaf.scoring.paths import Step, field_of, format_path, parse_path
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.verdicts.counts import MATCHED
 
@@ -99,7 +99,7 @@ def _outcomes(
     check: Check, needs_boxes: bool, scored: ScoredDocument, attempt: ScoredPrediction
 ) -> Iterator[tuple[str, bool | None]]:
     """For each gold value that counts, its field and whether it is right. None if it is not cited."""
-    values = _gold_values(scored)
+    values = scored.shared(_gold_values)
     if needs_boxes:
         # A distorted copy may have moved its values.
         values = [] if scored.document.variant else [v for v in values if any(p.box for p in v.places)]
@@ -114,13 +114,19 @@ def _gold_values(scored: ScoredDocument) -> list[_Value]:
     """The place of a whole row or object is no value's, and is passed over, as is an ignored field's."""
     gold, values = scored.loaded.gold, []
     judged = {column.field for column in scored.unanswered.columns}
+    format_row = cache(format_path)
+
+    @cache
+    def holder(steps: tuple[Step, ...]) -> Any:
+        return as_json(holder(steps[:-1])[steps[-1]] if steps else gold)
+
     for path, places in scored.document.evidence(gold).items():
         steps = parse_path(path)
-        value = as_json(reduce(lambda holder, step: as_json(holder)[step], steps, gold))
+        value = as_json(holder(steps[:-1])[steps[-1]] if steps else gold)
         items = value if isinstance(value, list) else [value]
         field = field_of(steps)
         is_ignored = value not in (None, "", []) and judged.isdisjoint((field, f"{field}[*]"))
         if places and not is_ignored and not any(isinstance(item, dict | list) for item in items):
             depth = max((at + 1 for at, step in enumerate(steps) if isinstance(step, int)), default=0)
-            values.append(_Value(field, format_path(steps[:depth]) if depth else "", path, places))
+            values.append(_Value(field, format_row(steps[:depth]) if depth else "", path, places))
     return values

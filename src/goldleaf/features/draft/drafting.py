@@ -11,7 +11,7 @@ from goldleaf.common.files import write_atomic
 from goldleaf.common.keywords import expand_options
 from goldleaf.common.wording import counted, format_list
 from goldleaf.common.workers import Progress, map_work
-from goldleaf.datasets.document import Document
+from goldleaf.datasets.document import Document, SchemaFiles
 from goldleaf.datasets.inputs import RulesLike
 from goldleaf.datasets.names import bare, folded
 from goldleaf.datasets.predictions import Handle
@@ -81,7 +81,9 @@ def _draft(evaluation: Evaluation, workers: int | None, progress: Progress | Non
     ]
     seconds = [_SECONDS_PER_PREDICTION * len(sources)] * len(items)
     rules = evaluation.rules.without("judge")  # It compares a prediction with gold, and here is no gold.
-    results = map_work(partial(_vote, rules), items, seconds=seconds, workers=workers, progress=progress)
+    results = map_work(
+        partial(_vote, rules, SchemaFiles()), items, seconds=seconds, workers=workers, progress=progress
+    )
     journal, drafts = Journal(folder.root), []
     for (document, _, path), drafted in zip(items, results, strict=True):
         if drafted is None:
@@ -113,12 +115,15 @@ def _reason_to_skip(folder: Folder, id: str) -> str:
     return "" if digest(content_of(folder.path("drafts", id))) in unedited else "edited"
 
 
-def _vote(rules: Rules, item: tuple[Document, Mapping[str, Handle], Path]) -> Drafted | None:
+def _vote(
+    rules: Rules, schemas: SchemaFiles, item: tuple[Document, Mapping[str, Handle], Path]
+) -> Drafted | None:
     document, handles, path = item
     with collector_paused():
         loaded = {name: handle.load() for name, handle in handles.items()}
         predictions = {name: each.value for name, each in loaded.items() if each.error is None}
-        return drafted_files(document.id, predictions, document.schema(), rules, digest(content_of(path)))
+        schema = schemas.of(document).value
+        return drafted_files(document.id, predictions, schema, rules, digest(content_of(path)))
 
 
 def _warnings(names: list[str], drafts: list[Draft], strays: list[str]) -> list[str]:

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from goldleaf.common.errors import GoldleafError
 from goldleaf.common.json_io import dump_json
+from goldleaf.evaluation.known_schemas import known_schema
 from goldleaf.evaluation.readings import Normalizer, resolve
 from goldleaf.features.labelling.json_text import Steps
 from goldleaf.features.labelling.values import blank, read_typed
 from goldleaf.scoring.paths import format_path, parse_path
 from goldleaf.scoring.result import Score
 from goldleaf.scoring.rules import Rules
-from goldleaf.scoring.schema.nodes import CachedNode, SchemaNode
+from goldleaf.scoring.schema.nodes import SchemaNode
 from goldleaf.scoring.scorer import score
 
 _TYPES = {str: {"string"}, bool: {"boolean"}, int: {"integer", "number"}, float: {"integer", "number"}}
@@ -68,26 +69,31 @@ class _Place:
 
 def read_answer(prediction: Any, schema: Any) -> Score:
     """A prediction's values, unwrapped as the scorer would. Raises PredictionError if it is unusable."""
-    types = SchemaNode.root(schema).types if schema else set()
+    types = known_schema(schema).root().types if schema else set()
     is_list = "array" in types if types else isinstance(prediction, list)
-    return score(prediction, [] if is_list else {}, schema)
+    return _score(prediction, [] if is_list else {}, schema)
+
+
+def _score(pred: Any, gold: Any, schema: Any) -> Score:
+    """A draft takes many scorings, which share the work on the schema."""
+    return score(pred, gold, schema and known_schema(schema).for_scoring(Rules.of("standard")))
 
 
 def vote(answers: Sequence[Score], schema: Any, rules: Rules) -> Vote:
     """A tie goes to the system that agrees most with the others. One that lacks a row has no say in it."""
-    node = CachedNode(SchemaNode.root(schema or True))
+    node = known_schema(schema or True).root()
     trees = _trees(answers, node, rules)
     values = [tree.value() or {} for tree in trees]
     agreement = [0.0] * len(trees)
     for first, second in combinations(range(len(trees)), 2) if len(trees) > 2 else ():
-        shared = score(values[first], values[second], schema).f1 if values[first] and values[second] else 0
+        shared = _score(values[first], values[second], schema).f1 if values[first] and values[second] else 0
         agreement[first] += shared or 0
         agreement[second] += shared or 0
     order = sorted(range(len(trees)), key=lambda system: -agreement[system])
     merged = _Place()
     for system in order:
         so_far = merged.value()
-        pairs = _row_pairs(score(values[system], so_far, schema)) if so_far and values[system] else {}
+        pairs = _row_pairs(_score(values[system], so_far, schema)) if so_far and values[system] else {}
         _merge(merged, trees[system], system, (), pairs, node)
     result = Vote(None, [], {}, {})
     value = _Count(result, order).decide(merged, order, (), node)
@@ -109,8 +115,8 @@ def _trees(answers: Sequence[Score], root: SchemaNode, rules: Rules) -> list[_Pl
         read = [value for _, column in columns for value in resolve(column, "pred", column.pred)]
         keys = iter(normalizer.keys(read, [])[0])
         for system, column in columns:
-            for each in column.verdicts(list(range(len(column)))):
-                _descend(trees[system], each.pred_steps).answers[system] = _Answer(each.pred, next(keys))
+            for steps, value in zip(column.pred_steps(), column.pred, strict=True):
+                _descend(trees[system], steps).answers[system] = _Answer(value, next(keys))
     return trees
 
 

@@ -69,8 +69,10 @@ def read_evidence(metadata: Any) -> dict[str, Any]:
     evidence: dict[str, Any] = {}
     level, has_box = [metadata], False
     for _ in range(4):
-        level = [item for node in level for item in (node if isinstance(node, list) else [node])]
-        entries = [entry for node in level if isinstance(node, dict) for entry in node.items()]
+        items = (item for node in level for item in (node if isinstance(node, list) else [node]))
+        if not (level := [item for item in items if isinstance(item, dict)]):
+            break
+        entries = [entry for node in level for entry in node.items()]
         for name, value in sorted(entries, key=lambda entry: entry[0] == "score"):
             if name in _CONFIDENCES and type(value) in (int, float) and 0 <= value <= 1:
                 evidence.setdefault("confidence", float(value))
@@ -79,7 +81,7 @@ def read_evidence(metadata: Any) -> dict[str, Any]:
         has_box = has_box or any(name in _BOXES and value for name, value in entries)
         if "box" not in evidence and "bbox" not in evidence:
             evidence |= next(filter(None, map(_cited_box, level)), {})
-        level = [value for name, value in entries if name != "value"]
+        level = [value for name, value in entries if name != "value" and isinstance(value, dict | list)]
     if has_box and "box" not in evidence and "bbox" not in evidence:
         evidence["box_error"] = _BOX_ERROR
     return evidence
@@ -90,9 +92,9 @@ def _page(given: Any) -> int | None:
     return page if type(page) is int and 0 < page < 10**9 else None
 
 
-def _cited_box(node: Any) -> dict[str, Any]:
+def _cited_box(node: dict[str, Any]) -> dict[str, Any]:
     """An object's box, with the page that stands in it or beside it."""
-    name = next((name for name in _BOXES if node.get(name)), None) if isinstance(node, dict) else None
+    name = next(filter(node.get, _BOXES), None)
     if name is None:
         return {}
     given, holders = node[name], [node]

@@ -168,6 +168,11 @@ class Column:
     def pred_paths(self) -> list[str | None]:
         return self._paths(self._verdicts.pred_rows)
 
+    def pred_steps(self) -> list[Steps | None]:
+        steps, keys = self._verdicts.steps, self._verdicts.keys[self._leaf]
+        rows = self._verdicts.pred_rows[self._part].tolist()
+        return [steps(row) + keys if row >= 0 else None for row in rows]
+
     def _paths(self, rows: Ints) -> list[str | None]:
         paths, suffix = self._verdicts.row_paths, self._verdicts.suffixes[self._leaf]
         return [paths[row] + suffix if row >= 0 else None for row in rows[self._part].tolist()]
