@@ -11,7 +11,18 @@ from scipy.optimize import linear_sum_assignment
 import goldleaf
 from goldleaf.common.errors import GoldleafError, PredictionError
 from goldleaf.scoring import cells
-from goldleaf.scoring.pairing import engine, hungarian, large, sequence, settled, small, weights
+from goldleaf.scoring.pairing import (
+    engine,
+    hungarian,
+    join,
+    large,
+    sequence,
+    settled,
+    small,
+    sparse,
+    tokens,
+    weights,
+)
 from goldleaf.scoring.paths import format_path
 from tests.scoring.documents import KEYS, random_case, shuffled
 from tests.scoring.oracle import Oracle, flatten, repacked, settled_counts
@@ -20,13 +31,21 @@ from tests.scoring.oracle import Oracle, flatten, repacked, settled_counts
 SCALE = int(os.environ.get("GOLDLEAF_FUZZ", "1"))
 RULE_SETS = ["standard", "omni"]
 HEAVY = [(engine, "LIGHT_VALUES", 0)]
+MANY = [
+    (engine, "FEW_ROWS", 0),
+    (engine, "MEMO_PAIRS", 9),
+    (tokens, "GRID_PAIRS", 0),
+    (cells, "LISTED_PAIRS", 0),
+]
+SPARSE = [*MANY, (engine, "DENSE_PAIRS", 0), (engine, "LONG_PAIRS", 1)]
+SPLIT = [*SPARSE, (join, "SPLIT_COST", 0), (join, "HUB_SAVING", 0)]
+CUT_SHORT = [*SPARSE, (join, "FIRST_TRIED", 1), (sparse, "FIRST_PARTNERS", 1), (join, "BATCH", 20)]
 PATHS = {
     "default": [],
     "small batches": [(engine, "BATCH_VALUES", 10), (small, "BLOCK_CELLS", 4)],
     "nothing tried in full": [
         (small, "TRIED_PAIRINGS", 0),
         (hungarian, "NARROWING", 0),
-        (engine, "REWEIGHED", 0),
     ],
     "whole matrix": [*HEAVY, (large, "FIRST_CHOICES", 1)],
     "warm start": [*HEAVY, (large, "WARM_START_PAIRS", 0), (weights, "KEPT_CELLS", 30)],
@@ -42,6 +61,9 @@ PATHS = {
         (sequence, "TRACED_CELLS", 0),
         (sequence, "BAND_ROWS", 2),
     ],
+    "unlisted matches": [*MANY, (engine, "LIGHT_VALUES", 60), (weights, "KEPT_CELLS", 30)],
+    "sparse, with hubs": SPLIT,
+    "sparse, cut short": CUT_SHORT,
 }
 
 
@@ -119,12 +141,26 @@ def test_pairing_stays_optimal_under_field_rules(first_seed):
         assert settled_counts(score) == oracle.counts(repacked(pred, [gold], schema), gold), seed
 
 
-@pytest.mark.parametrize("order", ["any", "sequence"])
-def test_nearly_right_tables_score_as_by_brute_force(monkeypatch, order):
-    banded = [(sequence, "TRACED_CELLS", 0), (sequence, "BAND_ROWS", 1), (sequence, "FIRST_REACH", 0)]
-    for module, name, value in [*HEAVY, *banded, (settled, "SETTLED_PAIRS", 0)]:
+NEARLY_RIGHT = {
+    "hubs": ("any", SPLIT),
+    "cut short": ("any", CUT_SHORT),
+    "listed": ("any", [*SPLIT, (cells, "LISTED_PAIRS", 10**6)]),
+    "one round": ("any", [*SPARSE, (settled, "MOST_ROUNDS", 1)]),
+    "giving way": ("any", [*SPARSE, (settled, "LEAST_WORK", 1000)]),
+    "banded": (
+        "sequence",
+        [*HEAVY, (sequence, "TRACED_CELLS", 0), (sequence, "BAND_ROWS", 1), (sequence, "FIRST_REACH", 0)],
+    ),
+}
+
+
+@pytest.mark.parametrize("path", NEARLY_RIGHT)
+def test_nearly_right_tables_score_as_by_brute_force(monkeypatch, path):
+    order, changes = NEARLY_RIGHT[path]
+    for module, name, value in changes:
         monkeypatch.setattr(module, name, value)
-    for seed in range(100 * SCALE):
+    first = list(NEARLY_RIGHT).index(path) * 10**6
+    for seed in range(first, first + 50 * SCALE):
         rng = random.Random(seed)
         spreads = {key: rng.choice([1, 3, 6, 30]) for key in "abcd"[: rng.randint(2, 4)]}
 
@@ -137,7 +173,7 @@ def test_nearly_right_tables_score_as_by_brute_force(monkeypatch, order):
         pred = [each for each in pred if rng.random() < 0.9]
         for _ in range(rng.randrange(3)):
             pred.insert(rng.randint(0, len(pred)), row())
-        tolerances = {key: rng.choice([1, 2, 25]) for key in rng.sample(list(spreads), rng.randint(1, 2))}
+        tolerances = {key: rng.choice([1, 2, 25]) for key in rng.sample(list(spreads), rng.randint(0, 2))}
         settings = {key: {"weight": rng.choice([1, 1 + seed % 3])} for key in spreads}
         fields = {f"rows[*].{key}": dict(settings[key]) for key in spreads} | {"rows": {"order": order}}
         for key, tolerance in tolerances.items():
@@ -151,16 +187,23 @@ def test_nearly_right_tables_score_as_by_brute_force(monkeypatch, order):
             assert goldleaf.score(*moved, rules={"fields": fields}).counts == score.counts, seed
 
 
-def test_too_many_lenient_matches_fail_a_prediction_only_if_gold_has_fewer(monkeypatch):
-    monkeypatch.setattr(cells, "MAX_NEAR_VALUES", 500)
+def test_a_rule_that_lets_everything_match_meets_no_limit():
     rules = {"fields": {"rows[*]": {"tolerance": 1e6}}}
-    few, many, long = ({"rows": list(range(size))} for size in (10, 100, 2000))
+    pred, gold = ({"rows": list(range(start, start + 20_000))} for start in (0, 50_000))
+    assert goldleaf.score(pred, gold, rules=rules).accuracy == 1
+
+
+def test_too_many_matches_of_accepted_readings_fail_a_prediction_only_if_gold_has_fewer(monkeypatch):
+    monkeypatch.setattr(cells, "MAX_NEAR_VALUES", 500)
+    monkeypatch.setattr(cells, "LISTED_PAIRS", 0)
+    options = {"rules": {"fields": {"rows[*]": {"tolerance": 1e6}}}}
+    options["accepted"] = {f"rows[{n}]": [-n] for n in range(10)}
+    few, many = ({"rows": list(range(size))} for size in (10, 100))
     with pytest.raises(PredictionError, match="more than 500 pairs"):
-        goldleaf.score(many, few, rules=rules)
+        goldleaf.score(many, few, **options)
     with pytest.raises(GoldleafError, match="in gold alone") as caught:
-        goldleaf.score(few, many, rules=rules)
+        goldleaf.score(many, many, **options)
     assert not isinstance(caught.value, PredictionError)
-    assert goldleaf.score(long, long, rules=rules).accuracy == 1
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
@@ -176,7 +219,7 @@ def test_repeated_rows_score_as_by_brute_force(monkeypatch, rules):
 
 def test_rows_with_repetitive_children_score_as_by_brute_force(monkeypatch):
     monkeypatch.setattr(large, "IDENTICAL_ROW_PAIRS", 0)
-    monkeypatch.setattr(engine, "REWEIGHED", 0)
+    monkeypatch.setattr(engine, "FEW_ROWS", 0)
     monkeypatch.setattr(engine, "LIGHT_VALUES", 200)
     for seed in range(25 * SCALE):
         rng = random.Random(seed)

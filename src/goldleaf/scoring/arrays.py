@@ -46,6 +46,12 @@ def repeat_numbers(ordered: NDArray[Any]) -> Ints:
     return numbers
 
 
+def distinct(labels: Ints) -> Ints:
+    """The distinct labels, ascending."""
+    ordered = np.sort(labels)
+    return ordered[run_starts(ordered)]
+
+
 def renumber(labels: Ints) -> tuple[Ints, Ints]:
     """The distinct labels, and each label's index among them. Quicker than `np.unique` on few values."""
     order = labels.argsort()
@@ -89,3 +95,18 @@ def scramble(numbers: NDArray[Any]) -> NDArray[np.uint64]:
         mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
     mixed ^= mixed >> np.uint64(31)
     return mixed
+
+
+def first_equal_sets(owners: Ints, items: Ints, size: int) -> Ints:
+    """For each owner below `size`, the first that has the same items. The entries must be sorted."""
+    sums = np.zeros(size, np.uint64)
+    np.add.at(sums, owners, scramble(items))
+    names, numbers = renumber(sums)
+    firsts = np.full(len(names), size)
+    np.minimum.at(firsts, numbers, np.arange(size))
+    firsts = firsts[numbers]
+    # Rule out hash collisions.
+    lengths = np.bincount(owners, minlength=size)
+    differs, bounds = lengths != lengths[firsts], bounds_of(lengths)
+    differs[owners[items != items[np.arange(len(items)) + (bounds[firsts] - bounds[:-1])[owners]]]] = True
+    return np.where(differs, np.arange(size), firsts)

@@ -1,21 +1,23 @@
 """A table's non-blank values as integer tokens, which pairing and judging compare."""
 
-from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
 from goldleaf.common.errors import GoldleafError, PredictionError
-from goldleaf.scoring.arrays import NOTHING, Ints, bounds_of, run_starts, spans
+from goldleaf.scoring.arrays import NOTHING, Ints, Mask, batches, bounds_of, distinct, find, spans
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.paths import format_path
 from goldleaf.scoring.tables import ArrayField, Table, as_array
 from goldleaf.scoring.values.interning import Ids
 from goldleaf.scoring.values.keys import Keys, Values
+from goldleaf.scoring.values.matcher import Matcher
 
-Near = Callable[[int, Values, Ids], tuple[Ids, Ids]]
-"""Stands in for `Keys.near` when only some matches are needed. It takes the leaf's number first."""
+LISTED_PAIRS = 1 << 20
+"""A field's lenient matches are listed if it has at most this many pairs of values."""
+LISTED_PER_VALUE = 2
+"""So they are if it has as few pairs of distinct values, and at most this many matches for each value."""
 
 
 class Cells:
@@ -23,18 +25,21 @@ class Cells:
 
     Two cells match when their tokens are equal. A tolerance or an accepted reading lets a gold cell match
     other tokens too: `lenient_cells` and `lenient_tokens` list those pairs, and `lenient_leaves` the leaves
-    that have any.
+    that have any. In a long table the pairs can be too many to list, so a leaf has one of the `matchers`.
     """
 
-    def __init__(self, table: Table, keys: Keys, near: Near | None = None) -> None:
+    def __init__(self, table: Table, keys: Keys) -> None:
         self.table = table
         self.ids: list[Ids] = []
         self.lenient_leaves: list[int] = []
+        self.matchers: dict[int, Matcher] = {}
         lenient = []
         for number, leaf in enumerate(table.leaves):
             if leaf.accepted or leaf.values.rule.tolerant:
-                ids, indices, others = _lenient_ids(table, number, keys, near)
-                if len(indices):
+                ids, indices, others, matcher = _lenient_ids(leaf, keys)
+                if matcher:
+                    self.matchers[number] = matcher
+                if matcher or len(indices):
                     self.lenient_leaves.append(number)
                     lenient.append((indices, others))
             else:
@@ -69,6 +74,17 @@ class Cells:
         bounds: list[int] = self.sources.searchsorted(self.value_bounds).tolist()
         return bounds
 
+    def match_leniently(self, gold: Ints, pred: Ints) -> Mask:
+        """Marks the pairs of cells that match although their tokens differ."""
+        listed = np.sort(self.lenient_cells << 32 | self.lenient_tokens)
+        match: Mask = find(listed, gold << 32 | self.tokens[pred]) >= 0
+        for leaf, matcher in self.matchers.items():
+            own = self.leaves[gold] == leaf
+            match[own] |= matcher.match(
+                *(self.tokens[side[own]] - self.token_bounds[leaf] for side in (gold, pred))
+            )
+        return match
+
 
 def with_accepted(leaf: ArrayField) -> Values:
     """A leaf's values, with the other accepted readings after gold's own."""
@@ -79,26 +95,56 @@ def with_accepted(leaf: ArrayField) -> Values:
     return Values(gold + readings, pred, rule, types | set(map(type, readings)), steps)
 
 
-def _lenient_ids(table: Table, number: int, keys: Keys, near: Near | None) -> tuple[Ids, Ints, Ints]:
-    """The leaf's ids, and its lenient matches as two arrays: index in gold, and predicted id."""
-    leaf = table.leaves[number]
+def _lenient_ids(leaf: ArrayField, keys: Keys) -> tuple[Ids, Ints, Ints, Matcher | None]:
+    """The leaf's ids, its listed matches (index in gold, and predicted id), and a matcher for any others."""
     values, own = with_accepted(leaf), len(leaf.values.gold)
-    ids = keys.ids(values)
+    ids, matcher = keys.ids(values), None
     readings, predicted = ids[: len(values.gold)], ids[len(values.gold) :]
-    indices: Ints = np.array([*range(own), *(index for index, _ in leaf.accepted)], np.int64)
+    indices: Ints = np.append(np.arange(own), np.array([index for index, _ in leaf.accepted], np.int64))
     others: Ints = readings
     if values.rule.tolerant:
-        near_gold, near_pred = near(number, values, ids) if near else keys.near(values, ids)
-        counts = np.bincount(near_gold, minlength=len(ids) + 1)
-        if counts[readings].sum() > MAX_NEAR_VALUES:
+        near = _few_matches(values, ids, keys)
+        first = 0
+        if near is None:
+            matcher, first = keys.matcher(values), own
+            near = _matches_of(readings[own:], predicted, matcher)
+        counts = np.bincount(near[0], minlength=len(ids) + 1)
+        if counts[readings[first:]].sum() > MAX_NEAR_VALUES:
             raise _too_lenient(format_path(values.steps or ()), values, keys)
-        reading, at = spans(bounds_of(counts)[readings], counts[readings])
-        indices = np.concatenate([indices, indices[reading]])
-        others = np.concatenate([others, near_pred[near_gold.argsort(kind="stable")][at]])
-    useful = (ids[indices] > 0) & (others > 0) & (others != ids[indices]) & np.isin(others, predicted)
-    pairs = np.sort(indices[useful] << 32 | others[useful])
-    distinct = pairs[run_starts(pairs)]
-    return np.concatenate([ids[:own], predicted]), distinct >> 32, distinct & 0xFFFFFFFF
+        reading, at = spans(bounds_of(counts)[readings[first:]], counts[readings[first:]])
+        indices = np.concatenate([indices, indices[first + reading]])
+        others = np.concatenate([others, near[1][near[0].argsort(kind="stable")][at]])
+    useful = ((ids[indices] > 0) & (others > 0) & (others != ids[indices])).nonzero()[0]
+    useful = useful[np.isin(others[useful], predicted)] if len(useful) else useful
+    if matcher:
+        useful = useful[~matcher.match(ids[indices[useful]], others[useful])]
+    pairs = distinct(indices[useful] << 32 | others[useful])
+    own_ids = np.concatenate([ids[:own], predicted])
+    return own_ids, pairs >> 32, pairs & 0xFFFFFFFF, matcher if matcher and matcher.applies else None
+
+
+def _few_matches(values: Values, ids: Ids, keys: Keys) -> tuple[Ints, Ints] | None:
+    """The pairs of different ids that match, or None if they may be too many to list."""
+    gold, pred = ids[: len(values.gold)], ids[len(values.gold) :]
+    if len(gold) * len(pred) <= LISTED_PAIRS:
+        return keys.near(values, ids)
+    if len(distinct(gold)) * len(distinct(pred)) > LISTED_PAIRS:
+        return None
+    near = keys.near(values, ids)
+    matches = np.bincount(gold, minlength=len(ids) + 1)[near[0]].sum()
+    return near if matches <= LISTED_PER_VALUE * len(gold) else None
+
+
+def _matches_of(gold: Ints, pred: Ints, matcher: Matcher) -> tuple[Ints, Ints]:
+    """The pairs of these ids that match, until there are too many."""
+    gold, pred, pairs = distinct(gold), distinct(pred), [np.zeros((2, 0), np.int64)]
+    for batch in batches(np.full(len(gold), len(pred)), LISTED_PAIRS):
+        rows, columns = matcher.match(gold[batch, None], pred).nonzero()
+        pairs.append(np.stack([gold[batch][rows], pred[columns]]))
+        if sum(each.shape[1] for each in pairs) > MAX_NEAR_VALUES:
+            break
+    first, second = np.concatenate(pairs, axis=1)
+    return first, second
 
 
 def _too_lenient(field: str, values: Values, keys: Keys) -> GoldleafError:

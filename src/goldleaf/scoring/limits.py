@@ -6,6 +6,9 @@ from goldleaf.scoring.paths import Step, format_path
 MAX_PAIRS = 10**10
 """Gold rows times predicted rows in one array, after forced pairs are removed."""
 
+MAX_SEARCHED_PAIRS = 2 * 10**9
+"""Pairs of rows that the sparse solver may try, before it leaves the rest to one that `MAX_PAIRS` limits."""
+
 MAX_NESTED_VALUES = 2 * 10**9
 """Values compared while weighing pairs of rows that contain arrays."""
 

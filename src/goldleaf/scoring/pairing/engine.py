@@ -1,6 +1,5 @@
 """The entry point of pairing: pairs a table's rows, choosing a solver for each array by its size."""
 
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -19,8 +18,10 @@ from goldleaf.scoring.arrays import (
 from goldleaf.scoring.limits import MAX_NESTED_VALUES, too_much_pairing
 from goldleaf.scoring.pairing.content import RowHasher
 from goldleaf.scoring.pairing.forced import Items, take_forced_pairs
+from goldleaf.scoring.pairing.hungarian import OnProgress
 from goldleaf.scoring.pairing.large import solve_large
-from goldleaf.scoring.pairing.small import solve_small
+from goldleaf.scoring.pairing.settled import Kinds
+from goldleaf.scoring.pairing.small import best_totals, solve_small
 from goldleaf.scoring.pairing.tokens import RowTokens
 from goldleaf.scoring.pairing.weights import Scale
 from goldleaf.scoring.paths import format_path
@@ -37,8 +38,22 @@ SLOW_PAIRS = 1 << 26
 """From this many pairs on, progress is reported."""
 SURPLUS = 2
 """Copies of a row are sought on a side that has over this many times the other's rows."""
-REWEIGHED = 4
-"""Copies are also sought once a table's rows have been weighed about this many times each."""
+FEW_ROWS = 64
+"""Up to this many rows, the methods meant for many are not considered."""
+LONG_PAIRS = 1 << 10
+"""An array with more pairs of rows than this is long."""
+SHORT_ARRAY = 8
+"""Nested arrays of up to this many rows are weighed without finding which rows pair."""
+MEMO_PAIRS = 1 << 12
+"""Up to this many pairs of nested rows at a time, their weights are remembered."""
+DENSE_PAIRS = 1 << 26
+"""The most pairs of rows, in all of a table's long arrays, for which weighing every pair is quickest."""
+NESTED_COST, LENIENT_COST = 8, 32
+"""How many pairs a pair counts as, if its rows hold tables or else have a lenient rule."""
+ARRAY_PAIRS = 1 << 17
+"""Each long array counts as this many pairs more."""
+TWIN_SHARE = 32
+"""Pairs with an identical row count 1 in this many, where the dense solver can set such rows aside."""
 _ANY_SIZE = Scale(1 << 32, np.int64)
 
 
@@ -48,7 +63,6 @@ class RowPairer:
     def __init__(self, keys: Keys, progress: PairingProgress | None) -> None:
         self._hasher, self._progress = RowHasher(keys), progress
         self._known: dict[RowTokens, dict[int, int]] = {}
-        self._weighed: Counter[RowTokens] = Counter()
         self._nested_values = 0
 
     def pair(self, row_tokens: RowTokens, gold_parents: Ints, pred_parents: Ints) -> tuple[Ints, Ints, Ints]:
@@ -76,61 +90,118 @@ class RowPairer:
             gold, pred = pair_equal(labels[:split], labels[split:] | blanks)
             pred += split
         else:
-            items = Items(rows, problems, split)
-            gold, pred, rest = take_forced_pairs(row_tokens, items, partial(self._matched, row_tokens))
-            if len(rest):
-                more_gold, more_pred = self._solve(row_tokens, items.keep(rest))
-                gold, pred = np.concatenate([gold, rest[more_gold]]), np.concatenate([pred, rest[more_pred]])
+            gold, pred = self._pair_by_content(row_tokens, Items(rows, problems, split))
         return problems[gold], rows[gold], rows[pred]
 
+    def _pair_by_content(self, row_tokens: RowTokens, items: Items) -> tuple[Ints, Ints]:
+        gold, pred, rest = take_forced_pairs(row_tokens, items, partial(self._matched, row_tokens))
+        if len(rest) > FEW_ROWS:
+            more_gold, more_pred, left = self._pair_sparsely(row_tokens, items.keep(rest))
+            gold, pred, rest = np.append(gold, rest[more_gold]), np.append(pred, rest[more_pred]), rest[left]
+        if len(rest):
+            more_gold, more_pred = self._solve(row_tokens, items.keep(rest))
+            gold, pred = np.concatenate([gold, rest[more_gold]]), np.concatenate([pred, rest[more_pred]])
+        return gold, pred
+
+    def _pair_sparsely(self, row_tokens: RowTokens, items: Items) -> tuple[Ints, Ints, Ints]:
+        """Pairs from the arrays that are too long to weigh in full, and the items that could still pair."""
+        unsolved = NOTHING, NOTHING, np.arange(len(items.rows))
+        heights, widths = items.lengths()
+        # The dense solver drops most copies of a row from a side that is far longer.
+        pairs = np.minimum(heights * widths, SURPLUS**2 * np.minimum(heights, widths) ** 2)
+        is_long = pairs > LONG_PAIRS
+        cost = NESTED_COST if not row_tokens.flat else LENIENT_COST if row_tokens.lenient else 1
+        work = int((cost * pairs[is_long] + ARRAY_PAIRS).sum())
+        if work <= DENSE_PAIRS or row_tokens.table.order != "any":
+            return unsolved
+        chosen = is_long[items.problems].nonzero()[0]
+        kinds = Kinds(row_tokens, items.keep(chosen))
+        saved = int(pairs[is_long].sum()) - kinds.pairs_without_twins()
+        if cost == 1 and max(work // TWIN_SHARE, work - saved) <= DENSE_PAIRS:
+            return unsolved
+        progress = self._started(row_tokens, int(heights[is_long].max()), int(widths[is_long].max()))
+        gold, pred, left = kinds.pair(partial(self._weigh, row_tokens), self._hasher, progress)
+        rest = np.sort(np.append(chosen[left], (~is_long[items.problems]).nonzero()[0]))
+        return chosen[gold], chosen[pred], rest[items.keep(rest).with_both_sides()]
+
+    def _started(self, row_tokens: RowTokens, height: int, width: int) -> OnProgress | None:
+        """If pairing this many rows may be slow, report that it begins, and return how to report more."""
+        if not self._progress or height * width < SLOW_PAIRS:
+            return None
+        progress = partial(self._progress, format_path(row_tokens.table.steps[:-1]))
+        progress(0, min(height, width))
+        return progress
+
     def _matched(self, row_tokens: RowTokens, gold: Ints, pred: Ints) -> Ints:
-        return (
-            row_tokens.values.common(gold, pred)
-            if row_tokens.exact
-            else self._weigh(row_tokens, gold, pred)[0]
-        )
+        if not row_tokens.flat:
+            return self._weigh(row_tokens, gold, pred)[0]
+        matched = row_tokens.plain_values.common(gold, pred)
+        return matched if row_tokens.exact else matched + row_tokens.tested_matches(gold, pred)
 
     def _weigh(self, row_tokens: RowTokens, gold: Ints, pred: Ints) -> tuple[Ints, Ints]:
-        """The matched values and shared paths of each pair of rows, with nested arrays paired optimally."""
-        if row_tokens.exact:
-            return self._weigh_tokens(row_tokens, gold, pred)
-        # Memoised, or each level of nesting would multiply the work of the levels under it.
-        known = self._known.setdefault(row_tokens, {})
+        """The matched values and shared paths of each pair of rows, with nested arrays paired optimally.
+
+        The arguments broadcast.
+        """
+        if row_tokens.flat:
+            return self._matched(row_tokens, gold, pred), row_tokens.paths.common(gold, pred)
         pairs = gold << 32 | pred
-        packed = np.array([known.get(pair, -1) for pair in pairs.tolist()], np.int64)
-        new = (packed < 0).nonzero()[0]
-        costs = row_tokens.values.sizes[gold[new]] + row_tokens.values.sizes[pred[new]]
+        if pairs.size > MEMO_PAIRS:
+            packed = self._weigh_nested(row_tokens, pairs.ravel())
+        else:  # Memoised, or each level of nesting would multiply the work of the levels under it.
+            known = self._known.setdefault(row_tokens, {})
+            packed = np.array([known.get(pair, -1) for pair in pairs.ravel().tolist()], np.int64)
+            if len(new := pairs.ravel()[packed < 0]):
+                packed[packed < 0] = found = self._weigh_nested(row_tokens, new)
+                known.update(zip(new.tolist(), found.tolist(), strict=True))
+        return packed.reshape(pairs.shape) >> 32, packed.reshape(pairs.shape) & 0xFFFFFFFF
+
+    def _weigh_nested(self, row_tokens: RowTokens, pairs: Ints) -> Ints:
+        """From `gold << 32 | pred` to `matched << 32 | shared`."""
+        all_gold, all_pred, packed = pairs >> 32, pairs & 0xFFFFFFFF, np.empty_like(pairs)
+        costs = row_tokens.values.sizes[all_gold] + row_tokens.values.sizes[all_pred]
         self._nested_values += int(costs.sum())
         if self._nested_values > MAX_NESTED_VALUES:
             raise too_much_pairing(
                 row_tokens.table.steps, f"{MAX_NESTED_VALUES:,} comparisons of nested values"
             )
         for batch in batches(costs, BATCH_VALUES):
-            some_gold, some_pred = gold[new[batch]], pred[new[batch]]
-            sums = row_tokens.own_values.common(some_gold, some_pred) << 32
-            sums += row_tokens.own_paths.common(some_gold, some_pred)
+            gold, pred = all_gold[batch], all_pred[batch]
+            sums = row_tokens.own_values.common(gold, pred)
+            if row_tokens.cells.matchers:
+                sums += row_tokens.tested_matches(gold, pred)
+            sums = sums << 32 | row_tokens.own_paths.common(gold, pred)
             for child in row_tokens.children:
-                problems, child_gold, child_pred = self.pair(child, some_gold, some_pred)
-                if child.is_scalar_list:
-                    worth = 1 if child.worths is None else child.worths.item(0)
-                    np.add.at(sums, problems, worth << 32 | worth)
-                elif len(problems):
-                    matched, shared = self._weigh(child, child_gold, child_pred)
-                    np.add.at(sums, problems, matched << 32 | shared)
-            packed[new[batch]] = sums
-        known.update(zip(pairs[new].tolist(), packed[new].tolist(), strict=True))
-        return packed >> 32, packed & 0xFFFFFFFF
+                self._add_arrays(sums, child, gold, pred)
+            packed[batch] = sums
+        return packed
 
-    def _weigh_tokens(self, row_tokens: RowTokens, gold: Ints, pred: Ints) -> tuple[Ints, Ints]:
-        """`_weigh` for exact tokens. In a table that is weighed over and over, copies of a row count once."""
-        at: Ints | slice = slice(None)
-        self._weighed[row_tokens] += len(gold)
-        if self._weighed[row_tokens] > REWEIGHED * (row_tokens.table.size + LIGHT_VALUES):
-            distinct, numbers = row_tokens.distinct_rows
-            if len(distinct) ** 2 < len(gold):
-                at = numbers[gold] * len(distinct) + numbers[pred]
-                gold, pred = distinct.repeat(len(distinct)), np.tile(distinct, len(distinct))
-        return row_tokens.values.common(gold, pred)[at], row_tokens.paths.common(gold, pred)[at]
+    def _add_arrays(self, sums: Ints, child: RowTokens, gold: Ints, pred: Ints) -> None:
+        """Add the packed weight of the best pairing of `child`'s rows under each pair of parents."""
+        table, others = child.table, np.arange(len(gold))
+        if (
+            len(gold) > FEW_ROWS
+            and child.is_widespread
+            and table.order != "position"
+            and not child.is_scalar_list
+        ):
+            (gold_starts, heights), (pred_starts, widths) = child.arrays_under(gold), child.arrays_under(pred)
+            is_short = np.maximum(heights, widths) <= SHORT_ARRAY
+            shapes = (heights * (SHORT_ARRAY + 1) + widths) * (is_short & (heights * widths > 0))
+            for shape in np.bincount(shapes)[1:].nonzero()[0].tolist():
+                own, (height, width) = (shapes == shape + 1).nonzero()[0], divmod(shape + 1, SHORT_ARRAY + 1)
+                rows = gold_starts[own] + np.arange(height)[:, None, None]
+                columns = pred_starts[own] + np.arange(width)[None, :, None]
+                weights = _ANY_SIZE.weigh(*self._weigh(child, rows, columns))
+                sums[own] += best_totals(weights, in_order=table.order == "sequence")
+            others = others[~is_short]
+        problems, gold, pred = self.pair(child, gold[others], pred[others])
+        if child.is_scalar_list:
+            worth = 1 if child.worths is None else child.worths.item(0)
+            np.add.at(sums, others[problems], worth << 32 | worth)
+        elif len(problems):
+            matched, shared = self._weigh(child, gold, pred)
+            np.add.at(sums, others[problems], matched << 32 | shared)
 
     def _solve(self, row_tokens: RowTokens, items: Items) -> tuple[Ints, Ints]:
         """Pair the rows that are not forced, as indices in `items`. Each problem has rows on both sides."""
@@ -141,7 +212,13 @@ class RowPairer:
         lengths = np.bincount(groups)
         count = len(lengths) // 2
         if len(items.rows) == 2 * count:
-            return np.arange(count), np.arange(count) + count
+            # Two rows with a token in common match a value, unless the token is only a matcher's bucket.
+            kept = np.arange(count)
+            if row_tokens.tested:
+                match = row_tokens.own_values.common(*np.split(items.rows, 2)) > 0
+                match[~match] = self._matched(row_tokens, *items.rows.reshape(2, -1)[:, ~match]) > 0
+                kept = kept[match]
+            return kept, kept + count
         indices = np.arange(len(groups))
         if row_tokens.table.order == "any":
             indices = np.lexsort((self._hasher.hashes(row_tokens, items.rows), groups))
@@ -176,10 +253,7 @@ class RowPairer:
     def _solve_heavy(self, row_tokens: RowTokens, gold: Ints, pred: Ints) -> tuple[Ints, Ints]:
         kept = _without_surplus(row_tokens, gold, len(pred)), _without_surplus(row_tokens, pred, len(gold))
         gold, pred = gold[kept[0]], pred[kept[1]]
-        progress = None
-        if self._progress and len(gold) * len(pred) >= SLOW_PAIRS:
-            progress = partial(self._progress, format_path(row_tokens.table.steps[:-1]))
-            progress(0, min(len(gold), len(pred)))
+        progress = self._started(row_tokens, len(gold), len(pred))
         gold, pred = solve_large(row_tokens, gold, pred, partial(self._weigh, row_tokens), progress)
         return kept[0][gold], kept[1][pred]
 

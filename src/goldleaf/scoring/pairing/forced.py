@@ -30,6 +30,17 @@ class Items(NamedTuple):
     def keep(self, indices: Ints) -> "Items":
         return Items(self.rows[indices], self.problems[indices], int(indices.searchsorted(self.gold_size)))
 
+    def lengths(self) -> tuple[Ints, Ints]:
+        """The number of gold rows and of predicted rows in each problem."""
+        count, split = self.problems.max(initial=0) + 1, self.gold_size
+        return np.bincount(self.problems[:split], None, count), np.bincount(
+            self.problems[split:], None, count
+        )
+
+    def with_both_sides(self) -> Mask:
+        """Marks the rows whose problem has rows on the other side too."""
+        return (np.minimum(*self.lengths()) > 0)[self.problems]
+
 
 def take_forced_pairs(
     row_tokens: RowTokens, items: Items, matched: Callable[[Ints, Ints], Ints]
@@ -65,11 +76,13 @@ def take_forced_pairs(
         if not len(gold):
             break
         at_stake = add_up(owners[threats], None if worths is None else worths[tokens[threats]], size)
-        losses = at_stake[gold] + at_stake[pred] - 2 * matched(items.rows[gold], items.rows[pred])
+        losses = at_stake[gold] + at_stake[pred]
         if row_tokens.lenient:
             counts = row_tokens.lenient_counts[items.rows[gold]], row_tokens.lenient_counts[items.rows[pred]]
             losses += counts[0] + counts[1] + np.minimum(*counts)
-        forced = evidence > losses
+            hopeful = evidence > np.maximum(*counts)  # The others are not worth weighing.
+            gold, pred, evidence, losses = gold[hopeful], pred[hopeful], evidence[hopeful], losses[hopeful]
+        forced = evidence > losses - 2 * matched(items.rows[gold], items.rows[pred])
         gold, pred = gold[forced], pred[forced]
         golds.append(gold)
         preds.append(pred)

@@ -6,15 +6,13 @@ import numpy as np
 
 from goldleaf.scoring.arrays import NOTHING, Ints, pair_equal
 from goldleaf.scoring.limits import MAX_PAIRS, too_much_pairing
+from goldleaf.scoring.pairing.finder import Weigh
 from goldleaf.scoring.pairing.hungarian import Hungarian, OnProgress
 from goldleaf.scoring.pairing.identical_rows import find_identical_rows, solve_with_identical_rows
 from goldleaf.scoring.pairing.sequence import pair_in_order
 from goldleaf.scoring.pairing.tokens import RowTokens
 from goldleaf.scoring.pairing.warm_start import warm_start
-from goldleaf.scoring.pairing.weights import Scale, TokenWeights, Weights
-
-Weigh = Callable[[Ints, Ints], tuple[Ints, Ints]]
-"""From gold rows and predicted rows to the matched values and shared paths of each pair."""
+from goldleaf.scoring.pairing.weights import PairWeights, Scale, TokenWeights, Weights
 
 IDENTICAL_ROW_PAIRS = 1 << 15
 """Below this many pairs, looking for identical rows costs more than it saves."""
@@ -50,10 +48,11 @@ def _solve(
     if 8 * len(identical[0]) > len(fewer):
         return solve_with_identical_rows(row_tokens, fewer, more, identical, progress)
     scale = Scale.of(row_tokens.values, row_tokens.paths, fewer, more)
-    weights = TokenWeights(row_tokens.values, row_tokens.paths, fewer, more, scale).kept()
-    exact = (
-        None if row_tokens.exact else lambda rows, columns: scale.weigh(*weigh(fewer[rows], more[columns]))
-    )
+    if row_tokens.flat and not row_tokens.exact:
+        weights = PairWeights(lambda *pairs: scale.weigh(*weigh(*pairs)), fewer, more, scale).kept()
+    else:
+        weights = TokenWeights(row_tokens.values, row_tokens.paths, fewer, more, scale).kept()
+    exact = None if row_tokens.flat else lambda rows, columns: scale.weigh(*weigh(fewer[rows], more[columns]))
     check = _Corrections(weights, exact) if exact else None
     if not in_order:
         solver = Hungarian(weights, progress, check)

@@ -1,166 +1,143 @@
-"""Pairs a long table under a tolerance or similarity, seeking lenient matches only among a few of its rows.
+"""Pairs long arrays in any order: identical rows with each other, and the rest by the `sparse` method.
 
-*Twins* are a gold row and a predicted row that match in every value. Let rows that match in no value pair
-too, as `identical_rows` does. A pairing that parts twins has a chain of them between two other rows. Rejoin
-the chain's twins and pair its ends: an exact field never loses by this, and gains if a twin has a value that
-neither end has, while a lenient field loses at most one match. So twins are *settled* if their exact values
-that only twins have are worth as much as their lenient ones. If the best pairing of the other rows matches a
-value in each pair, the whole is optimal.
+*Twins* are a gold row and a predicted row with the same content. A pairing that parts twins has a chain of
+them between two other rows, its ends. Rejoin the chain's twins and pair its ends. An exact field never loses
+a match by this, and gains one if a twin has a value that neither end has. A lenient field loses at most one.
+So let a twin's *margin* be the worth of its exact values that only twins have, less that of its lenient ones.
+
+- A chain through twins with a positive margin is in no optimal pairing. They are *settled*.
+- If the margin is zero, the chain gains no match. It gains shared paths only if its ends, when paired, do not
+  share every path that both have.
+- Any chain gains at most the weight of its first pair, less the profit of its first end.
+
+The other rows are solved first. Twins that none of these facts excuses then join them, until none is left.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from goldleaf.scoring.arrays import NOTHING, Ints, Mask, pair_equal, renumber
-from goldleaf.scoring.cells import Cells
-from goldleaf.scoring.limits import MAX_PAIRS
+from goldleaf.scoring.arrays import NOTHING, Ints, find, pair_equal, renumber
+from goldleaf.scoring.limits import MAX_SEARCHED_PAIRS
 from goldleaf.scoring.pairing.content import RowHasher
-from goldleaf.scoring.pairing.hungarian import Hungarian
-from goldleaf.scoring.pairing.tokens import RowTokens, TokenSets
-from goldleaf.scoring.pairing.warm_start import warm_start
-from goldleaf.scoring.pairing.weights import Scale, TokenWeights
-from goldleaf.scoring.tables import Table, as_array
-from goldleaf.scoring.values.interning import Ids
-from goldleaf.scoring.values.keys import Keys, Values
-from goldleaf.scoring.values.near import are_near
-from goldleaf.scoring.values.respelling import respelled
+from goldleaf.scoring.pairing.finder import PairFinder, Weigh
+from goldleaf.scoring.pairing.forced import Items
+from goldleaf.scoring.pairing.hungarian import OnProgress
+from goldleaf.scoring.pairing.join import Budget, Query, Sides, TooDenseError
+from goldleaf.scoring.pairing.sparse import SparseHungarian
+from goldleaf.scoring.pairing.tokens import ORDINARY, RowTokens, add_up, pick
 
-SETTLED_PAIRS = 1 << 20
-"""Below this many pairs of rows, it is as quick to find every lenient match."""
-SAMPLED_PAIRS = 32
-"""How many unrelated rows are compared to guess whether nearly any two lenient values match."""
+MOST_ROUNDS = 4
+"""After this many rounds, all twins join that are not settled."""
+LEAST_WORK = 1 << 24
+"""The search may always try this many pairs before it gives way to a dense solver."""
 
 
-class Settled(NamedTuple):
-    """An optimal pairing, with cells that know the lenient matches of its pairs."""
+class Kinds:
+    """The items of some problems, with the identical rows of each problem as one *kind*."""
 
-    cells: Cells
-    gold: Ints
-    pred: Ints
+    def __init__(self, row_tokens: RowTokens, items: Items) -> None:
+        self._row_tokens, self._items = row_tokens, items
+        names, self._kinds = renumber(items.problems << 32 | row_tokens.first_alike(items.rows))
+        self._problems = names >> 32
+        is_pred = (np.arange(len(items.rows)) >= items.gold_size).astype(np.int64)
+        heights, widths = items.lengths()
+        self._pairs = int(heights @ widths)
+        # The solver augments from the left, so the side with fewer rows goes there.
+        self._sides = is_pred ^ (widths <= heights)[items.problems]
+        self._copies = np.bincount(self._sides * len(names) + self._kinds, minlength=2 * len(names)).reshape(
+            2, -1
+        )
+        self._rows = np.zeros_like(self._copies)
+        self._rows[self._sides, self._kinds] = items.rows
+        self._twins = self._copies.min(axis=0) * (row_tokens.values.sizes[self._rows[0]] > 0)
+        """How many pairs of twins of each kind are set aside."""
 
+    def pairs_without_twins(self) -> int:
+        heights, widths = (np.bincount(self._problems, side) for side in self._copies - self._twins)
+        return int(heights @ widths)
 
-def settle(table: Table, keys: Keys, children: list[RowTokens], unit: int | None) -> Settled | None:
-    """Pair a table that is in no other, or return None if it needs the general method."""
-    split = table.gold_size
-    if split * (table.size - split) <= SETTLED_PAIRS or table.order != "any":
-        return None
-    lenient = np.array([leaf.values.rule.tolerant for leaf in table.leaves], np.bool_)
-    if not lenient.any() or not _can_settle(table, keys):
-        return None
-    grid = np.zeros((len(lenient), table.size), np.int64)
-    for ids, leaf in zip(grid, table.leaves, strict=True):
-        ids[as_array(leaf.rows)] = keys.ids(leaf.values)
-    plain = RowTokens(Cells(table, keys, lambda _, __, ids: (ids[:0], ids[:0])), children, unit)
-    if plain.lenient or not plain.exact:
-        return None
-    gold, pred = _twins(plain, keys, grid, lenient)
+    def pair(self, weigh: Weigh, hasher: RowHasher, progress: OnProgress | None) -> tuple[Ints, Ints, Ints]:
+        """Pairs of gold and predicted items, and the items that are left to a dense solver."""
+        dense_cost = self._pairs if self._row_tokens.lenient else self._pairs // 4
+        budget, margins = Budget(min(LEAST_WORK + dense_cost, MAX_SEARCHED_PAIRS)), self._margins()
+        settled = self._twins * (margins > 0)
+        # If few twins are in doubt, solving them too takes less time than a second round might.
+        is_few = 8 * np.count_nonzero(self._twins - settled) < np.count_nonzero(self._copies - self._twins)
+        try:
+            for count in range(MOST_ROUNDS + 1):
+                if is_last := is_few or count == MOST_ROUNDS:
+                    self._twins = settled
+                kinds, sides, copies = self._others(hasher)
+                if sides.split in (0, len(kinds)):
+                    return *self._as_items(self._twins, NOTHING, NOTHING), NOTHING
+                solver = SparseHungarian(
+                    PairFinder(self._row_tokens, weigh, sides, budget), copies, budget, progress
+                )
+                left, right = solver.solve()
+                if is_last:
+                    break
+                margins = self._margins() if count else margins
+                if not len(
+                    joining := self._wanted_twins(solver, kinds[: sides.split], margins, weigh, budget)
+                ):
+                    break
+                self._twins[joining] = 0
+        except TooDenseError:
+            gold, pred = self._as_items(settled, NOTHING, NOTHING)
+            return gold, pred, np.delete(np.arange(len(self._kinds)), np.append(gold, pred))
+        return *self._as_items(self._twins, kinds[left], kinds[right]), NOTHING
 
-    unsettled = plain.values.sizes > 0
-    unsettled[gold] = unsettled[pred] = False
+    def _others(self, hasher: RowHasher) -> tuple[Ints, Sides, Ints]:
+        """The kinds with copies that are not set aside, sorted by content, as rows, and those copies."""
+        copies = self._copies - self._twins
+        sides, kinds = copies.nonzero()
+        rows, problems = self._rows[sides, kinds], self._problems[kinds]
+        hashes = hasher.hashes(self._row_tokens, rows)
+        of_problem = np.zeros(self._problems[-1] + 1, np.uint64)
+        np.add.at(of_problem, problems, hashes >> sides.astype(np.uint64))
+        order = np.lexsort((hashes, problems, of_problem[problems], sides))
+        ranks, split = of_problem.argsort(kind="stable").argsort(), len(sides) - int(sides.sum())
+        return kinds[order], Sides(rows[order], ranks[problems[order]], split), copies[sides, kinds][order]
 
-    def cells_with(gold: Ints, pred: Ints, searched: Mask | bool) -> Cells:
-        """Cells that know the lenient matches in these pairs, and all those among the searched rows."""
+    def _margins(self) -> Ints:
+        """The margin of each kind of twin."""
+        values, (twins,) = self._row_tokens.values, self._twins.nonzero()
+        sides, others = (self._copies - self._twins).nonzero()
+        owners, tokens = values.of(self._rows[sides, others])
+        elsewhere = np.sort(self._problems[others][owners] << 32 | tokens)
+        owners, tokens = values.of(self._rows[0, twins])
+        own = (values.kinds[tokens] == ORDINARY) & (
+            find(elsewhere, self._problems[twins][owners] << 32 | tokens) < 0
+        )
+        margins = np.zeros(len(self._twins), np.int64)
+        margins[twins] = add_up(owners[own], pick(values.worths, tokens[own]), len(twins))
+        margins -= self._row_tokens.lenient_counts[self._rows[0]]
+        return margins
 
-        def near(leaf: int, values: Values, ids: Ids) -> tuple[Ids, Ids]:
-            wanted = np.broadcast_to(searched, table.size)[as_array(table.leaves[leaf].rows)]
-            found = keys.near(values, ids * wanted) if wanted.any() else (ids[:0], ids[:0])
-            ours, theirs = grid[leaf, gold], grid[leaf, pred]
-            differ = (ours != theirs) & (ours > 0) & (theirs > 0)
-            return np.append(found[0], ours[differ]), np.append(found[1], theirs[differ])
+    def _wanted_twins(
+        self, solver: SparseHungarian, solved: Ints, margins: Ints, weigh: Weigh, budget: Budget
+    ) -> Ints:
+        """The kinds of twin that would profit one of the `solved` left rows, and that nothing excuses."""
+        sizes = self._row_tokens.paths.totals[self._rows[0, solved]]
+        levels = solver.levels[: len(solved)] + (solver.potentials[: len(solved)] >= sizes)
+        wanted = [NOTHING]
+        for left, is_open in ((np.arange(len(solved)), margins < 0), (solver.losing_paths(), margins == 0)):
+            left, kinds = left[levels[left] <= sizes[left]], (is_open & (self._twins > 0)).nonzero()[0]
+            if len(left) and len(kinds):
+                rows = np.append(self._rows[0, solved[left]], self._rows[1, kinds])
+                problems = self._problems[np.append(solved[left], kinds)]
+                finder = PairFinder(self._row_tokens, weigh, Sides(rows, problems, len(left)), budget)
+                needs = np.append(np.maximum(levels[left], 1), np.zeros_like(kinds))
+                found = finder.find(Query(np.arange(len(left)), np.arange(len(left), len(rows)), needs))
+                hits = np.concatenate(found.pairs + found.members) & 0xFFFFFFFF
+                wanted.append(kinds[hits[hits >= len(left)] - len(left)])
+        return np.concatenate(wanted)
 
-        return Cells(table, keys, near)
-
-    # Where nearly any two values match, suppose that all do, which settles all twins. If the values that then
-    # pair really match, nothing is better.
-    sides = _sides(plain, keys, unsettled)
-    count = min(SAMPLED_PAIRS, *map(len, sides))
-    if _lenient_match(table, keys, grid, sides[0][:count], sides[1][::-1][:count]).all():
-        more = _pair_rest(plain.merging(lenient), plain.paths, sides)
-        if more and _lenient_match(table, keys, grid, *more).all():
-            gold, pred = np.append(gold, more[0]), np.append(pred, more[1])
-            return Settled(cells_with(gold, pred, False), gold, pred)
-
-    margins = np.zeros(len(gold), np.int64)
-    for ids, leaf, is_lenient in zip(grid, table.leaves, lenient, strict=True):
-        signs = -1 if is_lenient else ~np.isin(ids[gold], ids[unsettled])
-        margins += round(100 * leaf.values.rule.weight) * (ids[gold] > 0) * signs
-    unsettled[gold] = unsettled[pred] = margins < 0
-    gold, pred = gold[margins >= 0], pred[margins >= 0]
-    sides = _sides(plain, keys, unsettled)
-    if 4 * len(gold) < sum(map(len, sides)) or len(sides[0]) * len(sides[1]) > MAX_PAIRS:
-        return None
-    cells = cells_with(gold, pred, unsettled)
-    more = _pair_rest(RowTokens(cells, children, unit).values, plain.paths, sides)
-    return Settled(cells, np.append(gold, more[0]), np.append(pred, more[1])) if more else None
-
-
-def _can_settle(table: Table, keys: Keys) -> bool:
-    """False if whether two values match depends on more than their keys."""
-    return not any(
-        leaf.accepted
-        or leaf.values.rule.words is not None
-        or (leaf.values.rule.tolerant and keys.conventions.members(leaf.values.steps))
-        for leaf in table.leaves
-    )
-
-
-def _twins(plain: RowTokens, keys: Keys, grid: Ints, lenient: Mask) -> tuple[Ints, Ints]:
-    """Gold rows and their twins. `grid` has the id of each leaf's value in each row."""
-    table, split = plain.table, plain.table.gold_size
-    nested = [plain.first_alike(np.arange(table.size), nested_only=True)] if table.children else []
-    exact = _labels(np.vstack([np.where(lenient[:, None], grid > 0, grid), *nested]))
-    whole = _labels(np.vstack([exact, grid[lenient]]))
-    free = plain.values.sizes > 0
-    gold, pred = pair_equal(whole[:split], np.where(free, whole, -1)[split:])
-    pred += split
-    free[gold] = free[pred] = False
-    # Rows that differ are twins only if they have no rival, so that their order decides nothing.
-    free &= np.bincount(exact[free], minlength=table.size)[exact] == 2
-    first, second = pair_equal(np.where(free, exact, -1)[:split], np.where(free, exact, -2)[split:])
-    second += split
-    match = _lenient_match(table, keys, grid, first, second)
-    return np.append(gold, first[match]), np.append(pred, second[match])
-
-
-def _lenient_match(table: Table, keys: Keys, grid: Ints, gold: Ints, pred: Ints) -> Mask:
-    """Marks the pairs of rows that match in each lenient field that both have."""
-    match = np.ones(len(gold), np.bool_)
-    for ids, leaf in zip(grid, table.leaves, strict=True):
-        differ = match & (ids[gold] != ids[pred]) & (ids[gold] > 0) & (ids[pred] > 0)
-        if leaf.values.rule.tolerant and differ.any():
-            pairs = as_array(leaf.rows).searchsorted([gold[differ], pred[differ]])
-            match[differ] = are_near(respelled(leaf.values), keys.of(leaf.values), pairs.T.tolist())
-    return match
-
-
-def _labels(grid: Ints) -> Ints:
-    """A number for each column, equal where the columns are."""
-    labels: Ints = np.zeros(grid.shape[1], np.int64)
-    for ids in grid:
-        labels = renumber(labels << 32 | ids)[1]
-    return labels
-
-
-def _sides(plain: RowTokens, keys: Keys, chosen: Mask) -> list[Ints]:
-    """The chosen gold rows and predicted rows, sorted by content."""
-    rows = chosen.nonzero()[0]
-    rows = rows[RowHasher(keys).hashes(plain, rows).argsort()]
-    return [rows[rows < plain.table.gold_size], rows[rows >= plain.table.gold_size]]
-
-
-def _pair_rest(values: TokenSets, paths: TokenSets, sides: list[Ints]) -> tuple[Ints, Ints] | None:
-    """The best pairs of gold rows and predicted rows, or None if one of them matches no value."""
-    if not all(map(len, sides)):
-        return NOTHING, NOTHING
-    fewer, more = sorted(sides, key=len)
-    if len(fewer) * len(more) > MAX_PAIRS:
-        return None
-    scale = Scale.of(values, paths, fewer, more)
-    solver = Hungarian(TokenWeights(values, paths, fewer, more, scale, relaxed=True).kept())
-    warm_start(solver, None)
-    rows, columns = solver.solve()
-    # A pair's profit and price add up to its weight.
-    if (solver.profits[rows] + solver.prices[columns] < scale.unit).any():
-        return None
-    return np.minimum(fewer[rows], more[columns]), np.maximum(fewer[rows], more[columns])
+    def _as_items(self, twins: Ints, left: Ints, right: Ints) -> tuple[Ints, Ints]:
+        """Gold items and their partners, given the number of twins of each kind and other pairs of kinds."""
+        same, found = np.arange(len(twins)).repeat(twins), []
+        for side, kinds in enumerate((np.append(same, left), np.append(same, right))):
+            own = (self._sides == side).nonzero()[0]
+            wanted, taken = pair_equal(kinds, self._kinds[own])
+            found.append(np.empty_like(kinds))
+            found[-1][wanted] = own[taken]
+        return np.minimum(*found), np.maximum(*found)

@@ -1,7 +1,7 @@
 """Solves many small assignment problems at once, given the weight of every pair in each."""
 
-from functools import cache
-from itertools import permutations
+from functools import cache, reduce
+from itertools import combinations, pairwise, permutations
 from math import perm
 
 import numpy as np
@@ -49,3 +49,34 @@ def _pairings(height: int, width: int) -> Ints:
     """Every assignment of a matrix's rows to distinct columns, each as a column of flat indices."""
     pairings: Ints = (np.array(list(permutations(range(width), height))) + width * np.arange(height)).T
     return pairings
+
+
+def best_totals(weights: Ints, in_order: bool) -> Ints:
+    """The weight of the best pairing in each problem. `weights` is indexed by row, column and problem."""
+    weights = weights if weights.shape[0] <= weights.shape[1] else weights.swapaxes(0, 1)
+    if in_order:
+        totals = np.zeros((weights.shape[1] + 1, weights.shape[2]), np.int64)
+        for line in weights:
+            np.maximum(totals[1:], totals[:-1] + line, out=totals[1:])
+            np.maximum.accumulate(totals, out=totals)
+        last: Ints = totals[-1]
+        return last
+    # For each set of columns, the best total of as many first rows.
+    totals = weights[0]
+    for line, steps in zip(weights[1:], _subsets(weights.shape[1]), strict=False):
+        totals = reduce(np.maximum, (totals[before] + line[added] for before, added in steps))
+    best: Ints = totals.max(axis=0)
+    return best
+
+
+@cache
+def _subsets(width: int) -> list[list[tuple[Ints, Ints]]]:
+    """For each size from 2 up and each place in a set of that size: every set without that column, and it."""
+    sets = [list(combinations(range(width), size)) for size in range(1, width + 1)]
+    return [
+        [
+            (np.array([smaller.index(s[:n] + s[n + 1 :]) for s in larger]), np.array([s[n] for s in larger]))
+            for n in range(len(larger[0]))
+        ]
+        for smaller, larger in pairwise(sets)
+    ]

@@ -10,23 +10,35 @@ Where fields differ in `weight`, each token counts as its field's *worth*, which
 
 import math
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from goldleaf.common.errors import GoldleafError
-from goldleaf.scoring.arrays import NOTHING, Ints, Mask, bounds_of, members, renumber, repeat_numbers
+from goldleaf.scoring.arrays import (
+    NOTHING,
+    Ints,
+    bounds_of,
+    distinct,
+    find,
+    first_equal_sets,
+    members,
+    renumber,
+    repeat_numbers,
+)
 from goldleaf.scoring.cells import Cells
 from goldleaf.scoring.paths import format_path
-from goldleaf.scoring.tables import ArrayField, Table
+from goldleaf.scoring.tables import ArrayField, Table, as_array
 
 ORDINARY, REPEAT, LENIENT = range(3)
 """Kinds of token. Only ordinary ones can prove that a pair is forced."""
 
 MAX_WORTH = 1 << 30
 """The worth of all the values in a table. Matched and shared worth must fit in one 64-bit number."""
+
+GRID_PAIRS = 256
+"""From this many pairs on, rows with one token for each field are compared field by field."""
 
 _LOW = 0xFFFFFFFF
 
@@ -39,6 +51,8 @@ class Entries(NamedTuple):
     kinds: NDArray[np.int8]
     worths: Ints | None
     """None if every token is worth 1."""
+    slots: Ints | None = None
+    """Where each field's tokens start, if no row has two tokens of one field."""
 
 
 def add_up(owners: Ints, worths: Ints | None, size: int) -> Ints:
@@ -55,7 +69,7 @@ class TokenSets:
     """The token set of each row."""
 
     def __init__(self, entries: Entries, size: int) -> None:
-        self.kinds, self.worths = entries.kinds, entries.worths
+        self.kinds, self.worths, self._slots = entries.kinds, entries.worths, entries.slots
         self.sizes: Ints = np.bincount(entries.rows, minlength=size)
         self.totals: Ints = self.sizes
         """The worth of each row's tokens."""
@@ -72,13 +86,34 @@ class TokenSets:
         return owners, self._tokens[at]
 
     def common(self, gold: Ints, pred: Ints) -> Ints:
-        """The worth of the tokens that each of these pairs of rows has in common."""
+        """The worth of the tokens that each of these pairs of rows has in common. The arguments broadcast."""
+        if (gold.ndim > 1 or len(gold) >= GRID_PAIRS) and self._grid:
+            sums = np.zeros(np.broadcast_shapes(gold.shape, pred.shape), np.int32)
+            for tokens, worth in self._grid:
+                same = tokens.take(gold) == tokens.take(pred)
+                sums += same if worth == 1 else same * np.int32(worth)
+            return sums.astype(np.int64)
+        if gold.ndim > 1:
+            gold, pred = np.broadcast_arrays(gold, pred)
+            return self.common(gold.ravel(), pred.ravel()).reshape(gold.shape)
         owners, tokens = self.of(np.concatenate([gold, pred]))
         owners[owners.searchsorted(len(gold)) :] -= len(gold)
         packed = owners << 32 | tokens
         packed.sort(kind="stable")  # Two sorted runs, which this merges in one pass.
         both = packed[1:][packed[1:] == packed[:-1]]
         return add_up(both >> 32, None if self.worths is None else self.worths[both & _LOW], len(gold))
+
+    @cached_property
+    def _grid(self) -> list[tuple[Ints, int]]:
+        """Each field's token in each row, and its worth. Empty unless most rows have most fields."""
+        slots, size = self._slots, len(self.sizes)
+        if slots is None or len(slots) * size > 4 * len(self._tokens):
+            return []
+        grid = np.tile(-1 - np.arange(size, dtype=np.int32), (len(slots), 1))  # No blank equals another.
+        fields = np.arange(len(slots)).repeat(np.diff(slots, append=len(self.kinds)))
+        grid[fields[self._tokens], np.arange(size).repeat(self.sizes)] = self._tokens
+        worths = [1] * len(slots) if self.worths is None else self.worths[slots].tolist()
+        return list(zip(grid, worths, strict=True))
 
 
 class RowTokens:
@@ -98,14 +133,26 @@ class RowTokens:
             and not (children or self.lenient)
             and [leaf.keys for leaf in table.leaves] == [()]
         )
-        self.exact: bool = all(
+        self.flat: bool = all(
             child.is_scalar_list or (child.exact and child.table.order == "position") for child in children
         )
+        """Whether tokens alone account for nested rows."""
+        self.exact: bool = self.flat and not cells.matchers
         """Whether `values` and `paths` give a pair's weight, and not just a bound on it."""
+        self.tested: bool = bool(cells.matchers) or any(child.tested for child in children)
+        """Whether a matcher decides any match here or below."""
 
     @cached_property
     def values(self) -> TokenSets:
         return TokenSets(self._value_entries, self.table.size)
+
+    @cached_property
+    def plain_values(self) -> TokenSets:
+        """`values` of a flat table, without the matches that its matchers decide."""
+        if self.exact:
+            return self.values
+        below = [child._parent_values for child in self.children]
+        return TokenSets(_join([self._own_values(), *below]), self.table.size) if below else self.own_values
 
     @cached_property
     def paths(self) -> TokenSets:
@@ -113,7 +160,11 @@ class RowTokens:
 
     @cached_property
     def own_values(self) -> TokenSets:
-        return TokenSets(self._own_values(), self.table.size)
+        return (
+            self.values
+            if self.exact and not self.children
+            else TokenSets(self._own_values(), self.table.size)
+        )
 
     @cached_property
     def own_paths(self) -> TokenSets:
@@ -129,53 +180,101 @@ class RowTokens:
             np.add.at(counts, child.table.parent_rows, child.lenient_counts)
         return counts
 
-    def merging(self, leaves: Mask) -> TokenSets:
-        """`values` as if each marked leaf held one value throughout. There must be no lenient matches."""
-        cells = self.cells
-        tokens = np.where(leaves[cells.leaves], cells.token_bounds[cells.leaves], cells.tokens)
-        own = self._own_values()._replace(tokens=tokens)
-        return TokenSets(_join([own, *[child._parent_values for child in self.children]]), self.table.size)
+    @property
+    def is_widespread(self) -> bool:
+        """Whether an array as long as the parent table is affordable, which `arrays_under` needs."""
+        return self.table.size > 0 and self.table.parent_rows.item(-1) < 16 * self.table.size
+
+    def arrays_under(self, parents: Ints) -> tuple[Ints, Ints]:
+        """The first row under each of these parent rows, and how many there are."""
+        starts = self._array_bounds.take(parents, mode="clip")
+        return starts, self._array_bounds.take(parents + 1, mode="clip") - starts
 
     @cached_property
-    def distinct_rows(self) -> tuple[Ints, Ints]:
-        """One row of each content, and each row's index among those."""
-        return renumber(self.first_alike(np.arange(self.table.size)))
+    def _array_bounds(self) -> Ints:
+        return bounds_of(np.bincount(self.table.parent_rows))
 
-    def first_alike(self, rows: Ints, nested_only: bool = False) -> Ints:
+    def tested_matches(self, gold: Ints, pred: Ints) -> Ints:
+        """The worth of the own values that differ, but that a matcher passes. The arguments broadcast."""
+        sums = np.zeros(np.broadcast_shapes(gold.shape, pred.shape), np.int64)
+        for leaf, ids in self._tested_ids.items():
+            match = self.cells.matchers[leaf].match(ids.take(gold), ids.take(pred))
+            sums += match if self.worths is None else match * self.worths[leaf]
+        return sums
+
+    @cached_property
+    def _tested_ids(self) -> dict[int, Ints]:
+        """For each leaf with a matcher, its id in each row."""
+        found: dict[int, Ints] = {leaf: np.zeros(self.table.size, np.int64) for leaf in self.cells.matchers}
+        for leaf, ids in found.items():
+            ids[as_array(self.table.leaves[leaf].rows)] = self.cells.ids[leaf]
+        return found
+
+    def first_alike(self, rows: Ints) -> Ints:
         """For each of these rows, the index in `rows` of the first that has the same content."""
-        parts = [(NOTHING, NOTHING) if nested_only else self.own_values.of(rows)]
-        for number, child in enumerate(self.children, 1):
+        cells = self.cells
+        owners, tokens = self.own_values.of(rows)
+        if len(cells.lenient_cells):
+            # Other lenient matches follow from a value itself, so only accepted readings tell rows apart.
+            has_readings = np.array([bool(leaf.accepted) for leaf in self.table.leaves])
+            listed = cells.rows[cells.lenient_cells] << 32 | cells.lenient_tokens
+            extra = np.sort(listed[~has_readings[cells.leaves[cells.lenient_cells]]])
+            kept = find(extra, rows[owners] << 32 | tokens) < 0
+            owners, tokens = owners[kept], tokens[kept]
+        if not self.children:
+            return first_equal_sets(owners, tokens, len(rows))
+        parts, start = [owners << 32 | tokens], int(cells.token_bounds[-1])
+        for child in self.children:
             parents, below = child.table.under(rows)
-            if len(below):
-                items = child.first_alike(below)
-                if child.table.order != "any":
-                    items = renumber(child.table.indices[below] << 32 | items)[1]
-                parts.append((parents, number << 32 | items))
-        owners, tokens = map(np.concatenate, zip(*parts, strict=True))
-        contents = tokens[np.lexsort((tokens, owners))].astype(np.int64).tobytes()
-        bounds = (8 * bounds_of(np.bincount(owners, minlength=len(rows)))).tolist()
-        first: dict[bytes, int] = {}
-        return np.array([first.setdefault(contents[a:b], n) for n, (a, b) in enumerate(pairwise(bounds))])
+            items = child.first_alike(below)
+            if child.table.order != "any":
+                items = renumber(child.table.indices[below] << 32 | items)[1]
+            parts.append(parents << 32 | start + items)
+            start += len(below)
+        packed = np.sort(np.concatenate(parts))
+        return first_equal_sets(packed >> 32, packed & _LOW, len(rows))
 
     def _own_values(self) -> Entries:
         cells = self.cells
         kinds = np.zeros(cells.token_bounds[-1], np.int8)
         worths = None if self.worths is None else self.worths.repeat(np.diff(cells.token_bounds))
-        if not cells.lenient_leaves:
-            return Entries(cells.rows, cells.tokens, kinds, worths)
         for leaf in cells.lenient_leaves:
             kinds[cells.token_bounds[leaf] : cells.token_bounds[leaf + 1]] = LENIENT
+        if not len(cells.lenient_cells):
+            return Entries(cells.rows, cells.tokens, kinds, worths, cells.token_bounds[:-1])
         rows = np.concatenate([cells.rows, cells.rows[cells.lenient_cells]])
         return Entries(rows, np.concatenate([cells.tokens, cells.lenient_tokens]), kinds, worths)
 
+    def _own_bounds(self) -> Entries:
+        """`_own_values`, with the tokens of a leaf that has a matcher replaced by its buckets."""
+        entries = self._own_values()
+        for leaf, matcher in self.cells.matchers.items():
+            rows, tokens, (start, stop) = (
+                entries.rows,
+                entries.tokens,
+                self.cells.token_bounds[leaf : leaf + 2],
+            )
+            own, ids = (tokens >= start) & (tokens < stop), self._tested_ids[leaf]
+            gold = ids[: self.table.gold_size].nonzero()[0]
+            owners, reached = matcher.buckets_reached(ids[gold])
+            buckets = np.append(
+                gold[owners] << 32 | reached, rows[own] << 32 | matcher.bucket_of(tokens[own] - start)
+            )
+            buckets = distinct(buckets)
+            rows, tokens = (
+                np.append(rows[~own], buckets >> 32),
+                np.append(tokens[~own], (buckets & _LOW) + start),
+            )
+            entries = Entries(rows, tokens, entries.kinds, entries.worths)
+        return entries
+
     def _own_paths(self) -> Entries:
-        return Entries(
-            self.cells.rows, self.cells.leaves, np.zeros(len(self.table.leaves), np.int8), self.worths
-        )
+        cells, count = self.cells, len(self.table.leaves)
+        return Entries(cells.rows, cells.leaves, np.zeros(count, np.int8), self.worths, np.arange(count))
 
     @cached_property
     def _value_entries(self) -> Entries:
-        return _join([self._own_values(), *[child._parent_values for child in self.children]])
+        return _join([self._own_bounds(), *[child._parent_values for child in self.children]])
 
     @cached_property
     def _path_entries(self) -> Entries:
@@ -191,20 +290,20 @@ class RowTokens:
 
     def _for_parents(self, entries: Entries) -> Entries:
         """Move entries from these rows to their parent rows, renumbering repeated tokens."""
-        rows, tokens, kinds, worths = entries
+        rows, tokens, kinds, worths, _ = entries
         parents = self.table.parent_rows[rows]
         if self.table.order == "position":
-            distinct, tokens = renumber(self.table.indices[rows] << 32 | tokens)
-            return Entries(parents, tokens, kinds[distinct & _LOW], pick(worths, distinct & _LOW))
+            names, tokens = renumber(self.table.indices[rows] << 32 | tokens)
+            return Entries(parents, tokens, kinds[names & _LOW], pick(worths, names & _LOW))
         packed = parents << 32 | tokens
         packed.sort()
         parents, tokens, repeats = packed >> 32, packed & _LOW, repeat_numbers(packed)
         again = repeats.nonzero()[0]
         if len(again):
-            distinct, numbers = renumber(repeats[again] << 32 | tokens[again])
+            names, numbers = renumber(repeats[again] << 32 | tokens[again])
             tokens[again] = numbers + len(kinds)
-            kinds = np.concatenate([kinds, np.maximum(kinds[distinct & _LOW], REPEAT)])
-            worths = None if worths is None else np.concatenate([worths, worths[distinct & _LOW]])
+            kinds = np.concatenate([kinds, np.maximum(kinds[names & _LOW], REPEAT)])
+            worths = None if worths is None else np.concatenate([worths, worths[names & _LOW]])
         return Entries(parents, tokens, kinds, worths)
 
 

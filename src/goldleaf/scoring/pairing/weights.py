@@ -44,6 +44,15 @@ class Weights:
         self._matrix[rows, columns] = weights
         return rows[fell]
 
+    def kept(self) -> "Weights":
+        """The same weights as a stored matrix, if that is small enough."""
+        if self.shape[0] * self.shape[1] > KEPT_CELLS:
+            return self
+        matrix = np.empty(self.shape, self.dtype)
+        for rows, block in self.blocks(np.arange(self.shape[0])):
+            matrix[rows[0] : rows[-1] + 1] = block
+        return Weights(matrix)
+
 
 class Overlap:
     """A matrix of the worth of the tokens that each of `rows` shares with each of `columns`."""
@@ -181,11 +190,16 @@ class TokenWeights(Weights):
         self._lowered_to = np.insert(self._lowered_to, at, weights[fell])
         return rows[fell]
 
-    def kept(self) -> Weights:
-        """The same weights as a stored matrix, if that is small enough."""
-        if self.shape[0] * self.shape[1] > KEPT_CELLS:
-            return self
-        matrix = np.empty(self.shape, self.dtype)
-        for rows, block in self.blocks(np.arange(self.shape[0])):
-            matrix[rows[0] : rows[-1] + 1] = block
-        return Weights(matrix)
+
+class PairWeights(Weights):
+    """Weights from a function of rows and columns, whose arguments broadcast."""
+
+    def __init__(self, weigh: Callable[[Ints, Ints], Ints], rows: Ints, columns: Ints, scale: Scale) -> None:
+        self.shape, self.dtype = (len(rows), len(columns)), np.dtype(scale.dtype)
+        self._weigh, self._rows, self._columns, self._scale = weigh, rows, columns, scale
+
+    def block(self, rows: Ints) -> Ints:
+        return self._weigh(self._rows[rows, None], self._columns[None]).astype(self.dtype)
+
+    def within(self, kept: Mask) -> Weights:
+        return PairWeights(self._weigh, self._rows, self._columns[kept], self._scale)

@@ -24,6 +24,7 @@ from goldleaf.scoring.values.interning import (
     is_short,
     read_values,
 )
+from goldleaf.scoring.values.matcher import Matcher
 from goldleaf.scoring.values.memo import Memo
 from goldleaf.scoring.values.near import is_near, near_pairs
 from goldleaf.scoring.values.plain import plain_keys, plain_numbers
@@ -147,12 +148,20 @@ class Keys:
         The search stops once it has more than MAX_NEAR_VALUES pairs, which the caller must refuse.
         """
         near_gold, near_pred = near_pairs(respelled(values), ids, self._read(values).by_id())
-        members = self.conventions.members(values.steps)
-        if members and len(near_gold) <= MAX_NEAR_VALUES:
-            listed = ids[[value in members for value in values.gold + values.pred]]
+        if len(near_gold) <= MAX_NEAR_VALUES and len(listed := self._member_ids(values)):
             kept = ~(np.isin(near_gold, listed) & np.isin(near_pred, listed))
             return near_gold[kept], near_pred[kept]
         return near_gold, near_pred
+
+    def matcher(self, values: Values) -> Matcher:
+        """Tests given pairs of ids, and passes those that `near` would list."""
+        reading = self._read(values)
+        return Matcher(respelled(values), reading.ids, reading.by_id(), self._member_ids(values))
+
+    def _member_ids(self, values: Values) -> Ids:
+        """The ids of the values that the schema lists in an enum."""
+        members, ids = self.conventions.members(values.steps), self.ids(values)
+        return ids[[value in members for value in values.gold + values.pred]] if members else ids[:0]
 
     def explainer(self, values: Values) -> Callable[[int, int, bool], str]:
         """A function that says why two non-blank values did or did not match, given their indices."""

@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goldleaf.common.collector import collector_paused
-from goldleaf.scoring.arrays import spans
+from goldleaf.scoring.arrays import Ints, Mask, renumber, spans
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.interning import Ids, Key, Values
 from goldleaf.scoring.values.lines import lazy_pattern
 from goldleaf.scoring.values.shared_words import Words, word_pairs, words_of
+
+Floats = NDArray[np.float64]
 
 _EXACT = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 _LONG_NUMBER = lazy_pattern(r"-?(?:0(?=\.)|[1-9][0-9]*+)(?:\.[0-9]++)?")
@@ -36,7 +38,7 @@ def is_moment(key: Key) -> bool:
     return isinstance(key, str) and bool(_MOMENT().match(key))
 
 
-def _has_tolerance(rule: FieldRule) -> bool:
+def has_tolerance(rule: FieldRule) -> bool:
     return rule.tolerance is not None or rule.relative_tolerance is not None
 
 
@@ -50,13 +52,13 @@ def _as_text(key: Key, rule: FieldRule, gold_has_numbers: bool) -> str | None:
         return str(key) if verbatim or not (key in ("true", "false") or is_moment(key)) else None
     digits = str(key) if verbatim else str(key).removesuffix(".0")
     is_identifier = verbatim or (len(digits) >= 7 and digits.isdigit() and not gold_has_numbers)
-    return digits if is_identifier and not _has_tolerance(rule) else None
+    return digits if is_identifier and not has_tolerance(rule) else None
 
 
 def within_tolerance(gold: Key, pred: Key, rule: FieldRule) -> bool:
     """Whether two keys are numbers with one mark and within either tolerance, in exact decimals."""
     first, second = as_number(gold), as_number(pred)
-    if not (_has_tolerance(rule) and first and second and first[1] == second[1]):
+    if not (has_tolerance(rule) and first and second and first[1] == second[1]):
         return False
     a, b = Decimal(str(first[0])), Decimal(str(second[0]))
     relative = _EXACT.multiply(a.copy_abs(), Decimal(str(rule.relative_tolerance or 0)))
@@ -71,14 +73,8 @@ def is_near(gold: Key, pred: Key, rule: FieldRule, gold_has_numbers: bool) -> bo
         return False
     from rapidfuzz.distance import Levenshtein
 
-    edits = int(_edits_allowed(max(len(first), len(second)), rule.similarity))
+    edits = int(edits_allowed(max(len(first), len(second)), rule.similarity))
     return Levenshtein.distance(first, second, score_cutoff=edits) <= edits
-
-
-def are_near(values: Values, keys: list[Key], pairs: list[list[int]]) -> list[bool]:
-    """`is_near` for pairs of indices in a field's values, gold's first."""
-    gold_has_numbers = _has_numbers(values.gold)
-    return [is_near(keys[gold], keys[pred], values.rule, gold_has_numbers) for gold, pred in pairs]
 
 
 def _has_numbers(values: list[Any]) -> bool:
@@ -99,15 +95,10 @@ def why_near(gold: Key, pred: Key, rule: FieldRule) -> str:
 @collector_paused()
 def near_pairs(values: Values, ids: Ids, keys: Mapping[int, Key]) -> tuple[Ids, Ids]:
     """The ids of the pairs of different keys that match, until there are too many. A pair may come twice."""
-    rule, sides = values.rule, (ids[: len(values.gold)].tolist(), ids[len(values.gold) :].tolist())
-    gold, pred = ({i: keys[i] for i in side if i} for side in sides)
-    gold_has_numbers = _has_numbers(values.gold)
-    searches = [_close_numbers(gold, pred, rule), _similar_texts(gold, pred, rule, gold_has_numbers)]
-    if rule.words is not None:
-        known: dict[str, Words] = {}
-        gold_words = _words(values.gold, sides[0], gold, rule, known)
-        pred_words = _words(values.pred, sides[1], pred, rule, known)
-        searches.append(word_pairs(gold_words, pred_words, rule.words))
+    gold, pred = ({i: keys[i] for i in side if i} for side in _sides(values, ids))
+    searches = [_close_numbers(gold, pred, keys, values.rule), _similar_texts(gold, pred, values)]
+    if values.rule.words is not None:
+        searches.append(word_pairs(*words_by_side(values, ids, keys), values.rule.words))
     blocks, found = [np.empty((2, 0), np.int32)], 0
     for block in chain(*searches):
         blocks.append(block[:, block[0] != block[1]].astype(np.int32))
@@ -117,14 +108,29 @@ def near_pairs(values: Values, ids: Ids, keys: Mapping[int, Key]) -> tuple[Ids, 
     return gold_ids, pred_ids
 
 
+def _sides(values: Values, ids: Ids) -> tuple[list[int], list[int]]:
+    return ids[: len(values.gold)].tolist(), ids[len(values.gold) :].tolist()
+
+
+def words_by_side(
+    values: Values, ids: Ids, keys: Mapping[int, Key]
+) -> tuple[dict[int, Words], dict[int, Words]]:
+    """The words of each text key in gold, and in the prediction."""
+    texts = {i for i, key in keys.items() if i and _as_text(key, values.rule, True) is not None}
+    known: dict[str, Words] = {}
+    gold, pred = _sides(values, ids)
+    return _words(values.gold, gold, texts, values.rule, known), _words(
+        values.pred, pred, texts, values.rule, known
+    )
+
+
 def _words(
-    values: list[Any], ids: list[int], keys: Mapping[int, Key], rule: FieldRule, known: dict[str, Words]
+    values: list[Any], ids: list[int], texts: set[int], rule: FieldRule, known: dict[str, Words]
 ) -> dict[int, Words]:
-    """The words of each text key, from its spelling that has most: "New York" before "NewYork".
+    """The words of each id in `texts`, from its spelling that has most: "New York" before "NewYork".
 
     `known` gathers the words of each spelling, since most of a prediction's are gold's too.
     """
-    texts = {i for i, key in keys.items() if _as_text(key, rule, True) is not None}
     spellings = {value: i for i, value in zip(ids, values, strict=True) if i in texts and type(value) is str}
     new = [text for text in spellings if text not in known]
     known.update(zip(new, words_of(new, rule.ignore_accents), strict=True))
@@ -132,7 +138,7 @@ def _words(
     return {spellings[text]: known[text] for text in ordered}
 
 
-def _by_mark(keys: Mapping[int, Key]) -> dict[str, tuple[NDArray[np.int64], NDArray[np.float64]]]:
+def numbers_by_mark(keys: Mapping[int, Key]) -> dict[str, tuple[Ints, Floats]]:
     """The ids and values of the numbers that carry each mark, in rising order."""
     groups = defaultdict(list)
     for i, key in keys.items():
@@ -144,43 +150,64 @@ def _by_mark(keys: Mapping[int, Key]) -> dict[str, tuple[NDArray[np.int64], NDAr
     }
 
 
+def reach_of(centres: Floats, rule: FieldRule, slack: float = _SLACK) -> Floats:
+    """The tolerance of each gold number, widened by more than any float error, or narrowed."""
+    reach = np.maximum(rule.tolerance or 0, np.abs(centres) * (rule.relative_tolerance or 0))
+    moved: Floats = reach + (np.abs(centres) + reach + 1e-288) * slack
+    return moved
+
+
+def are_close(
+    gold: Ints, pred: Ints, centres: Floats, points: Floats, keys: Mapping[int, Key], rule: FieldRule
+) -> Mask:
+    """`within_tolerance` for pairs of ids that have one mark, given their values as floats."""
+    close: Mask = np.abs(centres - points) < reach_of(centres, rule, -_SLACK)
+    close &= np.maximum(np.abs(centres), np.abs(points)) < _HUGE
+    if not close.all():
+        pairs, numbers = renumber(gold[~close].astype(np.int64) << 32 | pred[~close])
+        found = [within_tolerance(keys[pair >> 32], keys[pair & 0xFFFFFFFF], rule) for pair in pairs.tolist()]
+        close[~close] = np.array(found)[numbers]
+    return close
+
+
 def _close_numbers(
-    gold: Mapping[int, Key], pred: Mapping[int, Key], rule: FieldRule
-) -> Iterator[NDArray[np.int64]]:
-    if not _has_tolerance(rule):
+    gold: Mapping[int, Key], pred: Mapping[int, Key], keys: Mapping[int, Key], rule: FieldRule
+) -> Iterator[Ints]:
+    if not has_tolerance(rule):
         return
-    golds, preds = _by_mark(gold), _by_mark(pred)
+    golds, preds = numbers_by_mark(gold), numbers_by_mark(pred)
     for mark in sorted(golds.keys() & preds.keys()):
         (gold_ids, centres), (pred_ids, points) = golds[mark], preds[mark]
-        reach = np.maximum(rule.tolerance or 0, np.abs(centres) * (rule.relative_tolerance or 0))
-        slack = (np.abs(centres) + reach) * _SLACK + 1e-300
-        starts = np.searchsorted(points, centres - reach - slack, "left")
-        counts = np.searchsorted(points, centres + reach + slack, "right") - starts
+        reach = reach_of(centres, rule)
+        starts = np.searchsorted(points, centres - reach, "left")
+        counts = np.searchsorted(points, centres + reach, "right") - starts
         step = max(1, _BLOCK_CELLS // max(1, int(counts.max())))
         for first in range(0, len(centres), step):
             rows, columns = spans(starts[first : first + step], counts[first : first + step])
             rows += first
-            close = np.abs(centres[rows] - points[columns]) < (reach - slack)[rows]
-            close &= np.maximum(np.abs(centres[rows]), np.abs(points[columns])) < _HUGE
             pairs = np.stack([gold_ids[rows], pred_ids[columns]])
-            close[~close] = [within_tolerance(gold[g], pred[p], rule) for g, p in pairs[:, ~close].T.tolist()]
-            yield pairs[:, close]
+            yield pairs[:, are_close(pairs[0], pairs[1], centres[rows], points[columns], keys, rule)]
 
 
-def _edits_allowed(length: "int | NDArray[np.int64]", similarity: float) -> NDArray[np.int64]:
+def edits_allowed(length: "int | Ints", similarity: float) -> NDArray[np.int64]:
     # The 1e-9 offsets float error, so that a similarity of 0.8 allows 1 edit in 5 characters.
     return np.asarray(np.floor(length * (1 - similarity) + 1e-9), np.int64)
 
 
+def texts_of(keys: Mapping[int, Key], values: Values) -> dict[int, str]:
+    """Of these keys of a field, those that `similarity` compares, as text."""
+    rule, has_numbers = values.rule, _has_numbers(values.gold)
+    return {
+        i: text for i, key in keys.items() if i and (text := _as_text(key, rule, has_numbers)) is not None
+    }
+
+
 def _similar_texts(
-    gold_keys: Mapping[int, Key], pred_keys: Mapping[int, Key], rule: FieldRule, gold_has_numbers: bool
+    gold_keys: Mapping[int, Key], pred_keys: Mapping[int, Key], values: Values
 ) -> Iterator[NDArray[np.int64]]:
-    if (similarity := rule.similarity) is None:
+    if (similarity := values.rule.similarity) is None:
         return
-    gold, pred = (
-        {i: text for i, key in keys.items() if (text := _as_text(key, rule, gold_has_numbers)) is not None}
-        for keys in (gold_keys, pred_keys)
-    )
+    gold, pred = texts_of(gold_keys, values), texts_of(pred_keys, values)
     if not gold or not pred:
         return
     from rapidfuzz.distance import Levenshtein
@@ -188,7 +215,7 @@ def _similar_texts(
 
     gold_ids, pred_ids = np.array(list(gold)), np.array(list(pred))
     golds, preds = list(gold.values()), list(pred.values())
-    gold_edits, pred_edits = (_edits_allowed(np.array(list(map(len, t))), similarity) for t in (golds, preds))
+    gold_edits, pred_edits = (edits_allowed(np.array(list(map(len, t))), similarity) for t in (golds, preds))
     cutoff = int(max(gold_edits.max(), pred_edits.max()))
     step = max(1, _BLOCK_CELLS // len(preds))
     for start in range(0, len(golds), step):

@@ -53,7 +53,7 @@ def words_of(texts: Sequence[str], ignore_accents: bool) -> list[Words]:
     return found
 
 
-def _needed(words: Words, share: float) -> int:
+def needed_words(words: Words, share: float) -> int:
     # The 1e-9 offsets float error, so that 0.7 of 10 words is 7.
     return max(1, math.ceil(len(words.all) * share - 1e-9))
 
@@ -74,7 +74,9 @@ def word_pairs(
                 pairs += [(id, pred_ids[at]) for at in index.matches(gold[id]) if pred_ids[at] != id]
             else:
                 pairs += [
-                    (id, other) for other in pred_ids if other != id and _share(gold[id], pred[other], share)
+                    (id, other)
+                    for other in pred_ids
+                    if other != id and share_words(gold[id], pred[other], share)
                 ]
             if len(pairs) > _BLOCK:
                 yield np.array(pairs).T
@@ -83,8 +85,9 @@ def word_pairs(
         yield np.array(pairs).T
 
 
-def _share(first: Words, second: Words, share: float) -> bool:
-    return len(first.all & second.all) >= max(_needed(first, share), _needed(second, share))
+def share_words(first: Words, second: Words, share: float) -> bool:
+    needed = needed_words(first if len(first.all) > len(second.all) else second, share)
+    return len(first.all & second.all) >= needed and first.numbers == second.numbers
 
 
 class _Index:
@@ -92,7 +95,7 @@ class _Index:
 
     def __init__(self, texts: list[Words], share: float) -> None:
         self._texts, self._share = texts, share
-        self._needed = np.array([_needed(words, share) for words in texts])
+        self._needed = np.array([needed_words(words, share) for words in texts])
         holders = defaultdict(list)
         for at, words in enumerate(texts):
             for word in words.all:
@@ -100,7 +103,7 @@ class _Index:
         self._holders = {word: np.array(indices) for word, indices in holders.items()}
 
     def matches(self, words: Words) -> list[int]:
-        needed = _needed(words, self._share)
+        needed = needed_words(words, self._share)
         holders = sorted((self._holders[word] for word in words.all if word in self._holders), key=len)
         if len(holders) < needed:
             return []

@@ -10,7 +10,6 @@ from goldleaf.scoring.arrays import Ints, Mask, find, run_starts
 from goldleaf.scoring.cells import Cells
 from goldleaf.scoring.combined import ArraysByKey, CombinedTable, combined_children
 from goldleaf.scoring.pairing.engine import RowPairer
-from goldleaf.scoring.pairing.settled import settle
 from goldleaf.scoring.pairing.tokens import RowTokens
 from goldleaf.scoring.paths import format_path
 from goldleaf.scoring.tables import Table, as_array
@@ -49,8 +48,7 @@ class JudgedTable:
     def __init__(self, table: Table, keys: Keys, unit: int | None) -> None:
         self.children = [JudgedTable(child, keys, unit) for child in combined_children(table)]
         below = [child.row_tokens for child in self.children]
-        self._settled = settle(table, keys, below, unit) if table.steps.count(None) == 1 else None
-        self.table, self.cells = table, self._settled.cells if self._settled else Cells(table, keys)
+        self.table, self.cells = table, Cells(table, keys)
         self.row_tokens: RowTokens = RowTokens(self.cells, below, unit)
         self.stated: Mask = np.zeros(table.size, np.bool_)
         """The rows that have a non-blank value, at any depth."""
@@ -72,7 +70,7 @@ class JudgedTable:
         """
         table = self.table
         parents = _paired_parents(table, parent_partners)
-        gold, pred = pairs or (self._settled or pairer.pair(self.row_tokens, *parents))[1:]
+        gold, pred = pairs or pairer.pair(self.row_tokens, *parents)[1:]
         self.partners = np.full(table.size, -1)
         self.partners[gold], self.partners[pred] = pred, gold
 
@@ -129,8 +127,7 @@ class JudgedTable:
         if not (cells.lenient_leaves or has_judge):
             return suspects
         misread = suspects[~is_alone]
-        allowed = np.sort(cells.lenient_cells << 32 | cells.lenient_tokens)
-        is_allowed = find(allowed, misread << 32 | cells.tokens[others[misread]]) >= 0
+        is_allowed = cells.match_leniently(misread, others[misread])
         codes[misread[is_allowed]] = MATCHED
         if has_judge:
             self._ask_judges(misread[~is_allowed], others[misread[~is_allowed]])

@@ -1,0 +1,197 @@
+"""Tests given pairs of a field's values under its lenient rule, where listing every match would be slow."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import chain
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from goldleaf.common.collector import collector_paused
+from goldleaf.scoring.arrays import Ints, Mask, renumber, spans
+from goldleaf.scoring.rules import FieldRule
+from goldleaf.scoring.values import near
+from goldleaf.scoring.values.interning import Ids, Key, Values
+from goldleaf.scoring.values.shared_words import needed_words, share_words
+
+MOST_BUCKETS = 4
+"""Numbers are not put in buckets if a gold one would reach more than this many."""
+
+
+class _Setting(Protocol):
+    """One setting's test, on ids."""
+
+    known: Mask
+    """The ids to which it applies."""
+
+    def may_match(self, gold: Ints, pred: Ints) -> Mask:
+        """A quick test that every match passes. The arguments broadcast."""
+
+    def match(self, gold: Ints, pred: Ints) -> Mask:
+        """The exact test, of pairs that passed the quick one."""
+
+
+class Matcher:
+    """`ids` and `keys` are the field's. Two ids in `members`, which are those of an enum, never match."""
+
+    def __init__(self, values: Values, ids: Ids, keys: Mapping[int, Key], members: Ids) -> None:
+        self._values, self._ids, self._keys = values, ids, keys
+        self._is_member = np.zeros(len(ids) + 1, np.bool_)
+        self._is_member[members] = True
+
+    @property
+    def applies(self) -> bool:
+        """False if the rule concerns none of the values, as `similarity` does not concern dates."""
+        return bool(self._settings)
+
+    def match(self, gold: Ints, pred: Ints) -> Mask:
+        """Marks the pairs of different ids that match. The arguments broadcast."""
+        differ = gold != pred
+        found: Mask = np.zeros(differ.shape, np.bool_)
+        for setting in self._settings if differ.any() else ():
+            if (tried := setting.may_match(gold, pred) & differ).any():
+                first, second = (np.broadcast_to(side, tried.shape)[tried] for side in (gold, pred))
+                allowed = ~(self._is_member[first] & self._is_member[second])
+                found[tried] |= setting.match(first, second) & allowed
+        return found
+
+    def bucket_of(self, pred: Ints) -> Ints:
+        """A number for each predicted id. An id matches only those gold ids that reach its bucket."""
+        buckets: Ints = self._buckets[0, pred]
+        return buckets
+
+    def buckets_reached(self, gold: Ints) -> tuple[Ints, Ints]:
+        """Two parallel arrays for all buckets that these ids reach: the index in `gold`, and the bucket."""
+        _, first, last = self._buckets
+        return spans(first[gold], last[gold] - first[gold] + 1)
+
+    @cached_property
+    def _buckets(self) -> Ints:
+        """Each id's own bucket, and the first and last that it reaches. All texts share one."""
+        labels = np.tile(np.arange(len(self._ids) + 1), (3, 1))
+        for setting in self._settings:
+            if isinstance(setting, _Numbers):
+                ids, buckets = setting.buckets()
+                labels[:, ids] = -2 - buckets * ((buckets[2] - buckets[1]).max(initial=0) < MOST_BUCKETS)
+            else:
+                labels[:, setting.known] = -1
+        # Numbers' labels fall as their buckets rise, so the first and the last change places.
+        return renumber(labels.ravel())[1].reshape(3, -1)[[0, 2, 1]]
+
+    @cached_property
+    @collector_paused()
+    def _settings(self) -> list[_Setting]:
+        rule = self._values.rule
+        settings: list[_Setting] = (
+            [_Numbers(self._keys, len(self._ids) + 1, rule)] if near.has_tolerance(rule) else []
+        )
+        if rule.similarity is not None:
+            settings.append(_Texts(self._values, self._keys, len(self._ids) + 1, rule.similarity))
+        if rule.words is not None:
+            settings.append(_Words(self._values, self._ids, self._keys, rule.words))
+        return [setting for setting in settings if setting.known.any()]
+
+
+class _Numbers:
+    def __init__(self, keys: Mapping[int, Key], size: int, rule: FieldRule) -> None:
+        self._keys, self._rule = keys, rule
+        self._values, self._marks = np.full(size, np.nan), np.zeros(size, np.int32)
+        for mark, (ids, values) in enumerate(near.numbers_by_mark(keys).values()):
+            self._values[ids], self._marks[ids] = values, mark
+        self.known, self._reach = ~np.isnan(self._values), near.reach_of(self._values, rule)
+
+    def may_match(self, gold: Ints, pred: Ints) -> Mask:
+        close: Mask = np.abs(self._values[gold] - self._values[pred]) <= self._reach[gold]
+        return close
+
+    def match(self, gold: Ints, pred: Ints) -> Mask:
+        close = near.are_close(gold, pred, self._values[gold], self._values[pred], self._keys, self._rule)
+        close &= self._marks[gold] == self._marks[pred]
+        return close
+
+    def buckets(self) -> tuple[Ints, Ints]:
+        """The ids of the numbers, and for each its own bucket and the first and last that it reaches."""
+        ids = self.known.nonzero()[0]
+        ids = ids[self._values[ids].argsort()]
+        values, reach = self._values[ids], self._reach[ids]
+        following, starts = values.searchsorted(values + 2 * reach, "right").tolist(), [0]
+        while starts[-1] < len(ids):
+            starts.append(following[starts[-1]])
+        own = np.arange(len(starts) - 1).repeat(np.diff(starts))
+        first, stop = values.searchsorted(values - reach), values.searchsorted(values + reach, "right")
+        return ids, np.stack([own, own[first], own[stop - 1]])
+
+
+class _Sketches:
+    """128 bits for each id, one set for each of its features, such as its words.
+
+    Two ids that match differ in no more features, and so in no more bits, than the larger of their `spares`.
+    """
+
+    def __init__(self, size: int, ids: Ints, counts: Ints, features: NDArray[Any], spares: Ints) -> None:
+        places = (features.astype(np.uint32) * np.uint32(0x9E3779B1)) >> np.uint32(25)
+        marks = np.zeros((size, 128), np.bool_)
+        marks.reshape(-1)[(128 * ids).repeat(counts) + places] = True
+        self._bits = np.packbits(marks, axis=1).view(np.uint64).T.copy()
+        self._spares = np.zeros(size, np.uint8)
+        self._spares[ids] = np.minimum(spares, 128)
+        self.known = np.zeros(size, np.bool_)
+        self.known[ids] = True
+
+    def are_close(self, ids: Ints, others: "_Sketches", other_ids: Ints) -> Mask:
+        low, high = (
+            np.bitwise_count(ours[ids] ^ theirs[other_ids])
+            for ours, theirs in zip(self._bits, others._bits, strict=True)
+        )
+        close: Mask = low + high <= np.maximum(self._spares[ids], others._spares[other_ids])
+        return close & self.known[ids] & others.known[other_ids]
+
+
+class _Texts:
+    def __init__(self, values: Values, keys: Mapping[int, Key], size: int, similarity: float) -> None:
+        texts = near.texts_of(keys, values)
+        ids, lengths = np.fromiter(texts, np.int64), np.fromiter(map(len, texts.values()), np.int64)
+        self._texts, self._edits = np.empty(size, object), np.zeros(size, np.int64)
+        self._texts[ids], self._edits[ids] = list(texts.values()), near.edits_allowed(lengths, similarity)
+        # The features are pairs of adjacent characters. An edit removes at most two, and adds at most two.
+        joined = "\0".join(["", *texts.values(), ""]).encode("utf-32-le", "surrogatepass")
+        characters = np.frombuffer(joined, np.uint32)
+        pairs = characters[:-1] * np.uint32(0x10DCD) + characters[1:]
+        self._sketches = _Sketches(size, ids, lengths + 1, pairs, 4 * self._edits[ids])
+        self.known = self._sketches.known
+
+    def may_match(self, gold: Ints, pred: Ints) -> Mask:
+        return self._sketches.are_close(gold, self._sketches, pred)
+
+    def match(self, gold: Ints, pred: Ints) -> Mask:
+        from rapidfuzz.distance import Levenshtein
+        from rapidfuzz.process import cpdist
+
+        allowed = np.maximum(self._edits[gold], self._edits[pred])
+        texts = self._texts[gold].tolist(), self._texts[pred].tolist()
+        close: Mask = cpdist(*texts, scorer=Levenshtein.distance, score_cutoff=int(allowed.max())) <= allowed
+        return close
+
+
+class _Words:
+    def __init__(self, values: Values, ids: Ids, keys: Mapping[int, Key], share: float) -> None:
+        self._share, self._words, self._sketches = share, near.words_by_side(values, ids, keys), []
+        for side in self._words:
+            sets = [words.all for words in side.values()]
+            counts = np.fromiter(map(len, sets), np.int64)
+            features = np.fromiter(map(hash, chain.from_iterable(sets)), np.int64)
+            spares = 2 * (
+                counts - np.array([needed_words(words, share) for words in side.values()], np.int64)
+            )
+            own = np.fromiter(side, np.int64)
+            self._sketches.append(_Sketches(len(ids) + 1, own, counts, features, spares.clip(0)))
+        self.known = self._sketches[0].known | self._sketches[1].known
+
+    def may_match(self, gold: Ints, pred: Ints) -> Mask:
+        return self._sketches[0].are_close(gold, self._sketches[1], pred)
+
+    def match(self, gold: Ints, pred: Ints) -> Mask:
+        golds, preds = self._words
+        pairs = zip(map(golds.__getitem__, gold.tolist()), map(preds.__getitem__, pred.tolist()), strict=True)
+        return np.array([share_words(first, second, self._share) for first, second in pairs], np.bool_)
