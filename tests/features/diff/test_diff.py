@@ -225,3 +225,17 @@ def test_short_columns_that_are_remembered_change_as_any_other(monkeypatch):
     remembered = listed()
     monkeypatch.setattr(changes, "_SHORT", 0)
     assert remembered == listed()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_the_values_kept_are_the_first_of_all(workers):
+    rng = random.Random(workers)
+
+    def answers(wrong):
+        return {str(n): {key: int(rng.random() < wrong) for key in "abcd"} for n in range(250)}
+
+    gold, old, new = answers(0), answers(0.2), answers(0.3) | {"7": {}, "8": {}}
+    few, every = TwoWayDiffAnalysis(5, 3), [DiffAnalysis(None, 3), DiffAnalysis(None, 3).on(1, 0)]
+    results = Evaluation.open([old, new], gold).run([few, one := DiffAnalysis(5, 3), *every], workers=workers)
+    for kept, whole in zip([*results[few], results[one]], [*every, every[0]], strict=True):
+        assert kept.values == {kind: values[:5] for kind, values in results[whole].values.items()}

@@ -35,6 +35,8 @@ from goldleaf.scoring.verdicts.counts import MATCHED, MISREAD, UNFOUND
 
 MAX_VALUES = 1_000
 _MIN_PER_DOCUMENT = 25
+_Place = tuple[int, float, str]
+"""A value's rank in its document, and that document's priority and id."""
 _OPPOSITE = dict(zip(CHANGES, (BROKEN, FIXED, STILL_WRONG, WRONG_TO_BLANK, BLANK_TO_WRONG), strict=True))
 
 
@@ -101,22 +103,57 @@ class DocumentChanges(NamedTuple):
         return DocumentChanges(counts, {field: -points for field, points in self.points.items()}, values)
 
 
-def compare_attempts(max_values: int | None, field: str | None, scored: ScoredDocument) -> DocumentChanges:
+def _priority(points: Mapping[str, float]) -> float:
+    """Lowest for the document that changed most."""
+    return -abs(sum(points.values()))
+
+
+class _Contenders:
+    """The places of the best values that one worker has seen, in the order of `DiffAnalysis._trim`.
+
+    A value that is not among a worker's best is not among the best of all, so its record is never made.
+    """
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._places: dict[str, set[_Place]] = {kind: set() for kind in CHANGES}
+        self._last: dict[str, _Place] = {}
+
+    def admit(self, priority: float, id: str, kind: str, count: int) -> int:
+        """How many of a document's first `count` values of this kind may yet be kept."""
+        places, last = ((rank, priority, id) for rank in range(count)), self._last.get(kind)
+        self._places[kind].update(admitted := [each for each in places if last is None or each <= last])
+        if len(self._places[kind]) > 1.25 * self._size:
+            best = sorted(self._places[kind])[: self._size]
+            self._places[kind], self._last[kind] = set(best), best[-1]
+        return len(admitted)
+
+
+def _compare_attempts(
+    max_values: int | None, field: str | None, contenders: _Contenders | None, scored: ScoredDocument
+) -> DocumentChanges:
     """Compare a document's two attempts, keeping up to `max_values` values of each kind."""
     old, new = (attempt.score for attempt in scored.attempts)
-    return _compare(max_values, field, scored, old, new)
+    return _compare(max_values, field, scored, old, new, contenders)
 
 
-def _compare_both_ways(max_values: int, scored: ScoredDocument) -> tuple[DocumentChanges, DocumentChanges]:
+def _compare_both_ways(
+    max_values: int, contenders: _Contenders, scored: ScoredDocument
+) -> tuple[DocumentChanges, DocumentChanges]:
     old, new = (attempt.score for attempt in scored.attempts)
-    forward = _compare(max_values, None, scored, old, new)
     if any(score is None or is_withheld(score) for score in (old, new)):  # Giving no answer fixes nothing.
-        return forward, _compare(max_values, None, scored, new, old)
+        return _compare(max_values, None, scored, old, new), _compare(max_values, None, scored, new, old)
+    forward = _compare(max_values, None, scored, old, new, contenders)
     return forward, forward.reversed()
 
 
 def _compare(
-    max_values: int | None, field: str | None, scored: ScoredDocument, old: Score | None, new: Score | None
+    max_values: int | None,
+    field: str | None,
+    scored: ScoredDocument,
+    old: Score | None,
+    new: Score | None,
+    contenders: _Contenders | None = None,
 ) -> DocumentChanges:
     scores = [score for score in (old, new) if score is not None]
     known = {column.field for score in scores for column in score.columns} if field else set()
@@ -133,7 +170,8 @@ def _compare(
                 if not field or loss.field in chosen:
                     points[loss.field] += sign * loss.points
         counts = {each.field: ChangeCounts(*each.counts) for each in fields}
-        found = DocumentChanges(counts, points, sample_changes(fields, max_values))
+        room = partial(contenders.admit, _priority(points), scored.document.id) if contenders else None
+        found = DocumentChanges(counts, points, sample_changes(fields, max_values, room))
     return found._replace(known_fields=[*known, *fields_of(scored.loaded)]) if field else found
 
 
@@ -158,7 +196,9 @@ class DiffAnalysis(Analysis[DocumentChanges, Diff]):
 
     def __init__(self, max_values: int | None, per_document: int | None, field: str | None = None) -> None:
         """Keeps up to `max_values` values of each kind in all, and `per_document` from one document."""
-        self.inspect = partial(compare_attempts, per_document, field)
+        self.inspect = partial(
+            _compare_attempts, per_document, field, _Contenders(max_values) if max_values else None
+        )
         self._max_values, self._field = max_values, field
         self._by_document: dict[str, ChangeCounts] = {}
         self._by_field: dict[str, ChangeCounts] = defaultdict(ChangeCounts)
@@ -175,7 +215,7 @@ class DiffAnalysis(Analysis[DocumentChanges, Diff]):
             self._changed_documents[field] += bool(counts.changed)
         for field, points in changes.points.items():
             self._points[field] += points
-        priority = -abs(sum(changes.points.values()))
+        priority = _priority(changes.points)
         for kind, values in changes.values.items():
             kept = self._values[kind]
             kept += [(rank, priority, document.id, change) for rank, change in enumerate(values)]
@@ -210,7 +250,7 @@ class TwoWayDiffAnalysis(Analysis[tuple[DocumentChanges, DocumentChanges], tuple
     """The diff from the first system to the second, and the one back, for the work of one."""
 
     def __init__(self, max_values: int, per_document: int) -> None:
-        self.inspect = partial(_compare_both_ways, per_document)
+        self.inspect = partial(_compare_both_ways, per_document, _Contenders(max_values))
         self._forward, self._back = (DiffAnalysis(max_values, per_document) for _ in range(2))
 
     def add(self, document: Document, changes: tuple[DocumentChanges, DocumentChanges]) -> None:

@@ -91,14 +91,21 @@ def changes_between(old: Score, new: Score) -> list[FieldChanges]:
     return [_compare(field, before, after) for field in dict.fromkeys(flawed)]
 
 
-def sample_changes(fields: Sequence[FieldChanges], limit: int | None) -> dict[str, list[Change]]:
-    """Up to `limit` changes of each kind, taking one from each field in turn."""
+def sample_changes(
+    fields: Sequence[FieldChanges], limit: int | None, room: Callable[[str, int], int] | None = None
+) -> dict[str, list[Change]]:
+    """Up to `limit` changes of each kind, taking one from each field in turn.
+
+    `room(kind, count)` says how many of that many are wanted.
+    """
     by_kind: dict[str, list[Iterable[tuple[int, int, int]]]] = {}
     for at, each in enumerate(fields):
         for kind, indices in each.indices.items():
             if indices.size:
                 by_kind.setdefault(kind, []).append(zip(repeat(at), *indices[:, :limit].tolist()))
     chosen = {kind: list(islice(in_turn(groups), limit)) for kind, groups in by_kind.items()}
+    if room:
+        chosen = {kind: pairs[: room(kind, len(pairs))] for kind, pairs in chosen.items()}
     # In the order of the fields, because the reasons of a column's verdicts are found together.
     wanted = sorted(pair for pairs in chosen.values() for pair in pairs)
     old = _records({pair: (fields[pair[0]].old, pair[1]) for pair in wanted})
