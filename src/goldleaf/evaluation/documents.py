@@ -22,7 +22,7 @@ from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.schema.nodes import SchemaNode
 from goldleaf.scoring.schema.schemas import schema_fields, value_fields
 from goldleaf.scoring.scorer import score
-from goldleaf.scoring.values.conventions import Survey, Tallies
+from goldleaf.scoring.values.conventions import Survey
 from goldleaf.scoring.values.memo import Memo
 
 T = TypeVar("T")
@@ -173,10 +173,6 @@ class Inspection(NamedTuple):
         return self.variants or not document.variant
 
 
-class _NotSurveyed(Exception):
-    """A document needs the conventions of its data set, which have not been surveyed yet."""
-
-
 @dataclass(frozen=True)
 class DocumentScorer:
     """The function that is mapped over documents. For a bad gold or schema, it returns the faults."""
@@ -186,29 +182,22 @@ class DocumentScorer:
     measures: Mapping[str, Callable[[ScoredDocument, ScoredPrediction], Term]]
     """The `measure` of each extra metric, by name."""
     count_pages: bool
-    tallies: Tallies | None = None
-    """The survey of the data set's conventions. Until it is made, a document that needs it gives None."""
     schemas: SchemaFiles = field(default_factory=SchemaFiles)
 
-    def __call__(self, item: tuple[Document, Sequence[Handle]]) -> WorkerResult | list[str] | None:
-        with collector_paused():
-            try:
-                return self._score(*item)
-            except _NotSurveyed:
-                return None
+    @property
+    def in_process(self) -> bool:
+        """Only one process can call the rules' code just once for each value, and a lambda cannot be sent."""
+        measures = self.measures.values()
+        return bool(self.rules.code) or any(getattr(each, "in_process", False) for each in measures)
 
-    def _survey(self) -> Tallies:
-        if self.tallies is None:
-            raise _NotSurveyed
-        return self.tallies
-
-    def _score(self, document: Document, handles: Sequence[Handle]) -> WorkerResult | list[str]:
+    def __call__(self, survey: Survey, item: tuple[Document, Sequence[Handle]]) -> WorkerResult | list[str]:
+        document, handles = item
         try:
             loaded = document.load(self.schemas)
         except GoldleafError as error:
             return document.faults() or [str(error)]
         root = None if loaded.schema is None else known_schema(loaded.schema).root()
-        scored, outcomes = ScoredDocument(document, loaded, self.rules, [], self._survey), []
+        scored, outcomes = ScoredDocument(document, loaded, self.rules, [], survey), []
         source = document.gold_source
         warnings = source.warnings(loaded.schema) if isinstance(source, Labelled) else []
         try:

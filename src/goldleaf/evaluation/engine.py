@@ -49,7 +49,7 @@ from goldleaf.evaluation.metric import Metric, find_metric
 from goldleaf.evaluation.naming import distinct_names, gather, open_runs
 from goldleaf.evaluation.options import LocalOptions
 from goldleaf.evaluation.remembered import shared_dataset, shared_options, shared_selection
-from goldleaf.evaluation.survey import score_all
+from goldleaf.evaluation.survey import map_surveyed, survey_of
 from goldleaf.runs.storage.staleness import StalenessChecker
 from goldleaf.runs.systems import System, unfinished_warnings
 from goldleaf.scoring.rules import Rules
@@ -174,22 +174,25 @@ class Evaluation:
         sources = [system.predictions for system in self.runs]
         with collector_paused():
             items = [(documents[i], [source.handle(documents[i].id) for source in sources]) for i in order]
-        results = score_all(
-            self.dataset,
-            DocumentScorer(self.rules, inspections, {m.name: m.measure for m in extra if m.measure}, pages),
+        scorer = DocumentScorer(
+            self.rules, inspections, {m.name: m.measure for m in extra if m.measure}, pages
+        )
+        results = map_surveyed(
+            scorer,
             items,
+            survey_of(self.dataset, self.rules),
             seconds=[
                 max(1, len(sources)) * (_SECONDS_A_DOCUMENT + _SECONDS_A_BYTE * sizes[i]) for i in order
             ],
-            workers=workers,
-            cluster=cluster,
+            workers=1 if scorer.in_process else workers,
+            cluster=None if scorer.in_process else cluster,
             progress=progress,
             finish=partial(merge_parts, inspections) if any(each.merge for each in inspections) else None,
         )
         scored: dict[str, WorkerResult] = {}
         faults: list[str] = []
         fields: set[str] = set()
-        with closing(results):
+        with self.rules.applied(), closing(results):
             for index, result in zip(order, results, strict=True):
                 if not isinstance(result, WorkerResult):
                     faults += result

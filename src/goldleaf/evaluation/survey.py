@@ -7,15 +7,14 @@ original, selected or not, so that no selection can move a document's score.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from goldleaf.common.collector import collector_paused
 from goldleaf.common.errors import GoldleafError
-from goldleaf.common.workers import Progress, map_work
+from goldleaf.common.workers import Item, Progress, Result, map_work
 from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import Document
-from goldleaf.evaluation.documents import DocumentScorer, WorkerResult
 from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.scorer import tally_gold
 from goldleaf.scoring.values.conventions import Survey, Tallies
@@ -36,31 +35,51 @@ def _tally(documents: Sequence[Document], rules: Rules) -> Tallies:
     return dict(tallies)
 
 
-def score_all(
-    dataset: Dataset,
-    scorer: DocumentScorer,
-    items: Sequence[Any],
+class _NotSurveyed(Exception):
+    """A document needs the conventions of its data set, which have not been surveyed yet."""
+
+
+def map_surveyed(
+    function: Callable[[Survey, Item], Result],
+    items: Sequence[Item],
+    survey: Survey,
     *,
     seconds: Sequence[float],
     progress: Progress | None,
     **work: Any,
-) -> Generator[WorkerResult | list[str], None, None]:
-    """Score the items in order. At the first that needs the survey, make it and resume from there."""
-    # Only one process can call the rules' code just once for each value, and a lambda cannot be sent.
-    if scorer.rules.code or any(getattr(each, "in_process", False) for each in scorer.measures.values()):
-        work |= {"workers": 1, "cluster": None}
-    done = 0
+) -> Generator[Result, None, None]:
+    """`map_work`, for a function that may need the survey. At the first item that does, it is made here.
+
+    Until then, such an item gives None in the results that `finish` sees.
+    """
+    done, tallies = 0, None
     while done < len(items):
         report = progress and partial(_offset_progress, progress, done)
-        results = map_work(scorer, items[done:], seconds=seconds[done:], progress=report, **work)
-        with closing(results), scorer.rules.applied():
+        attempt = partial(_attempt, function, partial(_if_made, tallies))
+        with closing(
+            map_work(attempt, items[done:], seconds=seconds[done:], progress=report, **work)
+        ) as results:
             for result in results:
                 if result is None:
                     break
                 done += 1
                 yield result
         if done < len(items):
-            scorer = replace(scorer, tallies=_tally(dataset.listing, scorer.rules))
+            tallies = survey()
+
+
+def _attempt(function: Callable[[Survey, Item], Result], survey: Survey, item: Item) -> Result | None:
+    with collector_paused():
+        try:
+            return function(survey, item)
+        except _NotSurveyed:
+            return None
+
+
+def _if_made(tallies: Tallies | None) -> Tallies:
+    if tallies is None:
+        raise _NotSurveyed
+    return tallies
 
 
 def _offset_progress(progress: Callable[[int, int], None], before: int, done: int, total: int) -> None:

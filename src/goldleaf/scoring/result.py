@@ -11,7 +11,7 @@ from goldleaf.render.text import decimal
 from goldleaf.scoring.input.metadata import settle_boxes
 from goldleaf.scoring.verdicts.counts import MATCHED, VERDICTS, Counts
 from goldleaf.scoring.verdicts.judging import Judgement
-from goldleaf.scoring.verdicts.records import Column, Evidence, Verdict, columns_of, verdicts_of
+from goldleaf.scoring.verdicts.records import Column, Evidence, Verdict, columns_of, verdicts_where
 from goldleaf.scoring.verdicts.table import VerdictTable, make_verdict_tables
 
 if TYPE_CHECKING:
@@ -106,24 +106,14 @@ class Score(Result):
     @cached_property
     def verdicts(self) -> list[Verdict]:
         """Every verdict, in the order of gold's rows."""
-        return self._records(errors_only=False)
+        return verdicts_where(self.verdict_tables, self.evidence, lambda table: np.arange(len(table.codes)))
 
     @cached_property
     def errors(self) -> list[Verdict]:
         """Every verdict but `matched`."""
-        return self._records(errors_only=True)
-
-    def _records(self, errors_only: bool) -> list[Verdict]:
-        records: list[Verdict] = []
-        positions: list[tuple[int, ...]] = []
-        for table in self.verdict_tables:
-            chosen = (table.codes != MATCHED).nonzero()[0] if errors_only else np.arange(len(table.codes))
-            if len(chosen):
-                records += verdicts_of(table, chosen, self.evidence)
-                rows = np.maximum(table.gold_rows[chosen], table.pred_rows[chosen]).tolist()
-                for row, leaf in zip(rows, table.leaves[chosen].tolist(), strict=True):
-                    positions.append((*table.position(row), 2 * table.tables_before[leaf], leaf))
-        return [records[at] for at in sorted(range(len(records)), key=positions.__getitem__)]
+        return verdicts_where(
+            self.verdict_tables, self.evidence, lambda table: (table.codes != MATCHED).nonzero()[0]
+        )
 
     def to_dict(self, details: bool = False) -> dict[str, Any]:
         """What `goldleaf score --json` prints. With `details`, the verdicts too."""

@@ -286,3 +286,15 @@ def test_a_shared_schema_finds_what_a_fresh_one_does():
         shared = Subschemas(schema)
         for value in rng.sample(scalars, len(scalars)):
             assert schema_findings("a", {"a": value}, shared) == schema_findings("a", {"a": value}, schema)
+
+
+def test_each_row_of_a_table_has_the_faults_that_it_has_alone():
+    rng = random.Random(0)
+    cells = [{"type": "integer"}, {"type": "number"}, {"type": "string", "minLength": 2}, {"enum": [1]}, {}]
+    for _ in range(60):
+        row = {"properties": dict(zip("ab", rng.sample(cells, 2), strict=True)), "required": ["a"]}
+        row |= rng.choice([{}, {"const": {"a": 1}}, {"additionalProperties": {"type": "string"}}])
+        values = [None, "", "x", "xy", 1, 2, 1.0, 1.5]
+        table = [{key: rng.choice(values) for key in "abc" if rng.random() < 0.7} for _ in range(40)]
+        alone = sum(each.count for one in table for each in schema_findings("", [one], {"items": row}))
+        assert sum(each.count for each in schema_findings("", table, {"items": row})) == alone

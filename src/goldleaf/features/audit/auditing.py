@@ -7,11 +7,10 @@ from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple, Unpack
 
-from goldleaf.common.collector import collector_paused
 from goldleaf.common.errors import GoldleafError
 from goldleaf.common.files import IMAGES
 from goldleaf.common.keywords import expand_options
-from goldleaf.common.workers import BATCH_SECONDS, Progress, map_work
+from goldleaf.common.workers import BATCH_SECONDS, Progress
 from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import Document, SchemaFiles
 from goldleaf.datasets.inputs import RulesLike
@@ -22,7 +21,7 @@ from goldleaf.evaluation.documents import ScoredDocument
 from goldleaf.evaluation.engine import Evaluation, Systems, list_systems
 from goldleaf.evaluation.known_schemas import known_schema
 from goldleaf.evaluation.options import LocalOptions
-from goldleaf.evaluation.survey import survey_of
+from goldleaf.evaluation.survey import map_surveyed, survey_of
 from goldleaf.features.audit.absent import FieldSearch, absent_findings, search_document
 from goldleaf.features.audit.blind import guesses
 from goldleaf.features.audit.findings import ADVICE, TOP, Audit, Finding
@@ -41,7 +40,7 @@ from goldleaf.render.output import Out, Output
 from goldleaf.render.text import percent
 from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.schema.nodes import SchemaNode
-from goldleaf.scoring.values.conventions import Tallies
+from goldleaf.scoring.values.conventions import Survey
 
 GUESSABLE = 0.5
 """A suite is reported if a blind guess reaches this accuracy."""
@@ -95,13 +94,13 @@ def audit(
 
 def _audit(evaluation: Evaluation, top: int, workers: int | None, progress: Progress | None) -> Audit:
     """This is not an `Analysis`, because grading stops at bad gold and an audit must go on."""
-    documents = evaluation.dataset.documents
+    documents, survey = evaluation.dataset.documents, survey_of(evaluation.dataset, evaluation.rules)
 
-    def map_documents(function: Callable[[Any], Any], items: Sequence[Any], phase: int) -> list[Any]:
+    def map_documents(function: Callable[[Survey, Any], Any], items: Sequence[Any], phase: int) -> list[Any]:
         report = progress and (lambda done, total: progress(phase * total + done, 2 * total))
         # Many documents are small ones, which would take longer to send by fours than to check.
         seconds = [min(_SECONDS_PER_DOCUMENT, BATCH_SECONDS * _MOST_BATCHES / len(documents))] * len(items)
-        return list(map_work(function, items, seconds=seconds, workers=workers, progress=report))
+        return list(map_surveyed(function, items, survey, seconds=seconds, workers=workers, progress=report))
 
     checked: list[_Checked] = map_documents(partial(_check, evaluation.rules, SchemaFiles()), documents, 0)
     families = _grouped(
@@ -128,11 +127,7 @@ def _audit(evaluation: Evaluation, top: int, workers: int | None, progress: Prog
         )
         for each in readable
     ]
-    survey = survey_of(evaluation.dataset, evaluation.rules)
-    tallies = survey() if sources else {}
-    answered: list[_Answered] = map_documents(
-        partial(_answer, evaluation.rules, SchemaFiles(), tallies), items, 1
-    )
+    answered: list[_Answered] = map_documents(partial(_answer, evaluation.rules, SchemaFiles()), items, 1)
 
     by_suite: dict[str, list[float]] = {}
     for document, each in zip(readable, answered, strict=True):
@@ -165,33 +160,32 @@ def _audit(evaluation: Evaluation, top: int, workers: int | None, progress: Prog
     )
 
 
-def _check(rules: Rules, schemas: SchemaFiles, document: Document) -> _Checked:
+def _check(rules: Rules, schemas: SchemaFiles, _: Survey, document: Document) -> _Checked:
     """Run the checks that need only this document."""
     findings, file_digest = _check_file(document)
     id = document.id
-    with collector_paused():
-        try:
-            loaded = document.load(schemas)
-            gold = ScoredDocument(document, loaded, rules, []).unanswered
-        except GoldleafError as error:
-            faults = document.faults() or [str(error)]
-            return _Checked([*findings, *(Finding(id, "unreadable", fault) for fault in faults)], file_digest)
-        findings += duplicate_keys(id, document.gold_source, loaded.gold)
-        findings += ambiguous_dates(id, gold.columns, rules)
-        findings += untied_readings(id, document.accepted_source)
-        try:
-            document.evidence(loaded.gold)
-        except GoldleafError as error:
-            findings.append(Finding(id, "unreadable_evidence", str(error)))
-        has_text = file_digest and (file := document.file()).suffix.lower() not in IMAGES
-        searches = search_document(file, gold.columns, loaded.accepted) if has_text else []
-        if not gold.total:
-            findings.append(Finding(id, "empty_gold", "Gold holds no values"))
-        schema = known_schema(loaded.schema)
-        if document.schema_source:
-            findings += duplicate_schema_keys(id, document.schema_source)
-            findings += undeclared_keys(id, gold.columns, schema.root())
-            findings += schema_findings(id, loaded.gold, schema.once(Subschemas), rules)
+    try:
+        loaded = document.load(schemas)
+        gold = ScoredDocument(document, loaded, rules, []).unanswered
+    except GoldleafError as error:
+        faults = document.faults() or [str(error)]
+        return _Checked([*findings, *(Finding(id, "unreadable", fault) for fault in faults)], file_digest)
+    findings += duplicate_keys(id, document.gold_source, loaded.gold)
+    findings += ambiguous_dates(id, gold.columns, rules)
+    findings += untied_readings(id, document.accepted_source)
+    try:
+        document.evidence(loaded.gold)
+    except GoldleafError as error:
+        findings.append(Finding(id, "unreadable_evidence", str(error)))
+    has_text = file_digest and (file := document.file()).suffix.lower() not in IMAGES
+    searches = search_document(file, gold.columns, loaded.accepted) if has_text else []
+    if not gold.total:
+        findings.append(Finding(id, "empty_gold", "Gold holds no values"))
+    schema = known_schema(loaded.schema)
+    if document.schema_source:
+        findings += duplicate_schema_keys(id, document.schema_source)
+        findings += undeclared_keys(id, gold.columns, schema.root())
+        findings += schema_findings(id, loaded.gold, schema.once(Subschemas), rules)
     schema_keys = schema.once(_top_names)
     gold_digest = loaded.digest if gold.total >= _MIN_VALUES_FOR_DUPLICATE else None
     return _Checked(findings, file_digest, gold_digest, schema_keys, searches)
@@ -225,19 +219,18 @@ class _Answered(NamedTuple):
 def _answer(
     rules: Rules,
     schemas: SchemaFiles,
-    tallies: Tallies,
+    survey: Survey,
     item: tuple[Document, Any, Mapping[str, Handle], Any],
 ) -> _Answered:
     """Score the blind guess and the systems on a document that is known to be readable."""
     document, guess, handles, checked = item
-    with collector_paused():
-        scored = ScoredDocument(document, document.load(schemas), rules, [], lambda: tallies)
-        blind = scored.unanswered if guess is None else scored.attempt(Prediction(guess)).score
-        scored.attempts += [scored.attempt(handle.load()) for handle in handles.values()]
-        answers = sum(attempt.score is not None for attempt in scored.attempts)
-        return _Answered(
-            (blind.accuracy or 0.0) if blind else 0.0, suspects(scored, list(handles), checked), answers
-        )
+    scored = ScoredDocument(document, document.load(schemas), rules, [], survey if handles else dict)
+    blind = scored.unanswered if guess is None else scored.attempt(Prediction(guess)).score
+    scored.attempts += [scored.attempt(handle.load()) for handle in handles.values()]
+    answers = sum(attempt.score is not None for attempt in scored.attempts)
+    return _Answered(
+        (blind.accuracy or 0.0) if blind else 0.0, suspects(scored, list(handles), checked), answers
+    )
 
 
 def _grouped(keyed: Iterable[tuple[Hashable, Document]]) -> list[list[Document]]:

@@ -3,20 +3,30 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from goldleaf.common.wording import format_list, quoted
 from goldleaf.evaluation.documents import ScoredDocument
 from goldleaf.evaluation.readings import Normalizer, resolve
 from goldleaf.features.audit.findings import Finding, SuspectValue, shown
 from goldleaf.scoring.accepted import spelling
+from goldleaf.scoring.arrays import Ints
 from goldleaf.scoring.paths import Step, field_of, format_path, parse_path
+from goldleaf.scoring.result import Score
 from goldleaf.scoring.values.interning import Key
-from goldleaf.scoring.verdicts.records import Column, Verdict
+from goldleaf.scoring.verdicts.counts import MATCHED
+from goldleaf.scoring.verdicts.records import Column, Verdict, verdicts_where
+from goldleaf.scoring.verdicts.table import VerdictTable
 
 MIN_SYSTEMS = 3
 _MAX_CAUSES_PER_FIELD = 5
 """More disputes than this, in one field of one document, are taken to have one cause."""
+
+_Place = tuple[str, str | None]
+"""A field, and the path of a gold row. None stands for all the rows that gold lacks."""
 
 
 class Suspect(NamedTuple):
@@ -57,10 +67,13 @@ def suspects(scored: ScoredDocument, names: Sequence[str], checked: Mapping[str,
     scores = [attempt.score for attempt in scored.attempts if attempt.score]
     if len(scores) < MIN_SYSTEMS:
         return []
+    flawed = [score for score in scores if score.matched < score.total]
+    if not (places := _shared_errors(flawed, len(scores) // 2 + 1)):
+        return []
     votes: dict[tuple[Step, ...], list[tuple[int, Verdict]]] = {}
     columns = [{column.field: column for column in score.columns} for score in scores]
     for system, score in enumerate(scores):
-        for verdict in score.errors:
+        for verdict in verdicts_where(score.verdict_tables, score.evidence, partial(_errors_at, places)):
             if verdict.verdict != "invented_field" or scored.loaded.schema is None:
                 steps = parse_path(verdict.field) if verdict.steps is None else verdict.steps
                 votes.setdefault(steps, []).append((system, verdict))
@@ -72,6 +85,27 @@ def suspects(scored: ScoredDocument, names: Sequence[str], checked: Mapping[str,
         if not _is_dismissed(dispute, checked)
     ]
     return [_suspect(scored.document.id, group, nearby, names) for group, nearby in _by_cause(disputes)]
+
+
+def _shared_errors(scores: Sequence[Score], least: int) -> set[_Place]:
+    """Where at least this many scores have an error. Few places do, and only they need records."""
+    if len(scores) < least:
+        return set()
+    counts: Counter[_Place] = Counter()
+    for score in scores:
+        counts.update({place for table in score.verdict_tables for _, place in _errors(table)})
+    return {place for place, count in counts.items() if count >= least}
+
+
+def _errors_at(places: set[_Place], table: VerdictTable) -> Ints:
+    return np.array([index for index, place in _errors(table) if place in places], np.int64)
+
+
+def _errors(table: VerdictTable) -> Iterator[tuple[int, _Place]]:
+    wrong = (table.codes != MATCHED).nonzero()[0]
+    entries = zip(wrong.tolist(), table.leaves[wrong].tolist(), table.gold_rows[wrong].tolist(), strict=True)
+    for index, leaf, row in entries:
+        yield index, (table.fields[leaf], table.row_paths[row] if row >= 0 else None)
 
 
 def _is_dismissed(dispute: _Dispute, checked: Mapping[str, Any]) -> bool:

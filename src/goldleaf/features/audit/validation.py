@@ -31,6 +31,7 @@ _ASSERTIONS = frozenset(
 )
 _COMBINING = frozenset({"$ref", "allOf", "anyOf", "oneOf", "if", "not"})
 _ANNOTATIONS = frozenset({"title", "description", "default", "examples", "format"})
+_ABOUT_SHAPE = _ANNOTATIONS | {"type", "properties", "required", "additionalProperties"}
 _TYPE_NAMES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "number", float: "number"}
 _SCHEMA_FAULTS = (ArithmeticError, AttributeError, TypeError, UnknownType, re.error, GoldleafError)
 
@@ -104,6 +105,7 @@ class _Validator:
     def __init__(self, subschemas: Subschemas) -> None:
         self._known, self._fitting_types = subschemas, subschemas.fitting_types
         self._results: dict[tuple[int, type, Any], list[_Problem]] = {}
+        self._fitting_shapes: set[Any] = set()
 
     def problems(self, node: Any, value: Any) -> list[_Problem]:
         """What is wrong with a value under a subschema, by path from that value."""
@@ -112,6 +114,9 @@ class _Validator:
             return []
         is_container = isinstance(value, dict | list)
         if not value if is_container else is_blank(value, "standard"):
+            return []
+        shape = (id(node), *value, *map(type, value.values())) if kind is dict else None
+        if shape in self._fitting_shapes:
             return []
         key = id(node), kind, id(value) if is_container else value
         if key not in self._results:
@@ -128,7 +133,16 @@ class _Validator:
             self._results[key] = list(dict.fromkeys(found))
             if not found and _type_decides(node, kind):
                 self._fitting_types.add((id(node), kind))
+            elif not found and shape and self._shape_decides(node, value):
+                self._fitting_shapes.add(shape)
         return self._results[key]
+
+    def _shape_decides(self, node: dict[str, Any], value: dict[str, Any]) -> bool:
+        """Whether, like this one, every object is valid that has its keys and values of its types."""
+        return node.keys() <= _ABOUT_SHAPE and all(
+            member is None or (id(subschema), type(member)) in self._fitting_types
+            for _, subschema, member in _members(node, value)
+        )
 
     def _own(self, node: dict[str, Any], value: Any) -> Iterator[_Problem]:
         for error in self._failed_assertions(node, value):

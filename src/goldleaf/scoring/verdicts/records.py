@@ -1,6 +1,6 @@
 """Views of the verdicts: a `Verdict` record for each value, and a `Column` for each field."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from goldleaf.scoring.values.conventions import FieldConventions
 from goldleaf.scoring.verdicts.counts import VERDICTS
 from goldleaf.scoring.verdicts.table import Steps, VerdictTable
 
-__all__ = ["VERDICTS", "Column", "Evidence", "Verdict", "columns_of", "verdicts_at", "verdicts_of"]
+__all__ = ["VERDICTS", "Column", "Evidence", "Verdict", "columns_of", "verdicts_at", "verdicts_where"]
 
 Evidence = Mapping[str, Mapping[str, Any]]
 """By path in the prediction: any of `confidence`, `page`, `box` and `text`."""
@@ -84,6 +84,21 @@ def verdicts_of(verdicts: VerdictTable, chosen: Ints, evidence: Evidence) -> Ite
             evidence.get(pred_path) if pred_path else None,
             verdicts.weights[leaf],
         )
+
+
+def verdicts_where(
+    tables: Sequence[VerdictTable], evidence: Evidence, choose: Callable[[VerdictTable], Ints]
+) -> list[Verdict]:
+    """The verdicts at the indices that `choose` gives for each table, in the order of gold's rows."""
+    records: list[Verdict] = []
+    positions: list[tuple[int, ...]] = []
+    for table in tables:
+        if len(chosen := choose(table)):
+            records += verdicts_of(table, chosen, evidence)
+            rows = np.maximum(table.gold_rows[chosen], table.pred_rows[chosen]).tolist()
+            for row, leaf in zip(rows, table.leaves[chosen].tolist(), strict=True):
+                positions.append((*table.position(row), 2 * table.tables_before[leaf], leaf))
+    return [records[at] for at in sorted(range(len(records)), key=positions.__getitem__)]
 
 
 class Column:
