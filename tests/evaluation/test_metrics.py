@@ -2,9 +2,12 @@
 
 import random
 
+import numpy as np
 import pytest
+from scipy.optimize import linear_sum_assignment
 
 import goldleaf
+from goldleaf.evaluation.metrics import _assignment
 from goldleaf.evaluation.metrics import anls_star as module
 from goldleaf.evaluation.metrics.anls_star import anls_star
 from tests.features.invoices import GOLD, PREDICTIONS, invoice, write_dataset, write_system
@@ -66,8 +69,42 @@ def test_anls_star_equals_the_package_and_ignores_order():
         assert any(package.anls_score(*each) == pytest.approx(ours) for each in orders), (gold, pred)
 
 
+@pytest.mark.parametrize("held", [10**6, 0])
+def test_anls_star_is_the_same_on_long_lists(monkeypatch, held):
+    rng = random.Random(0)
+
+    def rows(nested):
+        return [
+            {key: "".join(rng.choices("ab", k=rng.randint(1, 4))) for key in "xy"}
+            | {"z": ["".join(rng.choices("ab", k=3)) for _ in range(2)] if nested else None}
+            for _ in range(rng.randint(0, 12))
+        ]
+
+    cases = [(rows(n % 2), rows(n % 2)) for n in range(30)]
+    expected = [anls_star(*case) for case in cases]
+    limits = {"_MOST_HELD": held, "_STRIP": 3, "_TILE": 4, "_DIAGONAL": 2}
+    for name, limit in limits.items():
+        monkeypatch.setattr(module, name, limit)
+    assert [anls_star(*case) for case in cases] == pytest.approx(expected, abs=1e-12)
+
+
+def test_listing_few_columns_finds_the_best_assignment(monkeypatch):
+    monkeypatch.setattr(_assignment, "_LISTED", 1)
+    rng = np.random.default_rng(0)
+    for _ in range(300):
+        height, levels = rng.integers(1, 25), rng.choice([2, 3, 7, 10**9])
+        shape = height, height + rng.integers(4)
+        scores = rng.integers(levels, size=shape) / (levels - 1) * (rng.random(shape) < rng.random() + 0.1)
+        scores = scores[rng.integers(height, size=height)] if rng.random() < 0.3 else scores
+        columns = _assignment.best_columns(lambda rows, scores=scores: iter(scores[rows]), *shape)
+        assert len(set(columns)) == height and columns.min() >= 0
+        best = scores[linear_sum_assignment(scores, maximize=True)].sum()
+        assert scores[range(height), columns].sum() == pytest.approx(best, abs=1e-10)
+
+
 def test_anls_star_stops_at_its_limit(data, monkeypatch):
     monkeypatch.setattr(module, "MAX_PAIRS", 2)
+    monkeypatch.setattr(module, "_STRIP", 1)
     with pytest.raises(goldleaf.GoldleafError, match=r"^anls_star .* 1 in gold by 3 predicted"):
         goldleaf.grade({"a": invoice(0, rows=[{"item": "x"}] * 3)}, data, metric="anls_star")
 
