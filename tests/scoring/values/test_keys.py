@@ -15,7 +15,7 @@ from goldleaf.scoring.values.folding import fold, fold_lines
 from goldleaf.scoring.values.interning import is_short
 from goldleaf.scoring.values.keys import Keys, is_blank
 from goldleaf.scoring.values.numbers import number_key, plain
-from goldleaf.scoring.values.plain import plain_keys, plain_numbers
+from goldleaf.scoring.values.plain import plain_date, plain_keys, plain_numbers
 from tests.scoring.values import generated
 from tests.scoring.values.verdicts import field, matches, partition, rows_matching
 
@@ -168,6 +168,15 @@ def test_plain_numbers_have_the_keys_of_the_general_method(monkeypatch):
     quick = [Keys("standard", list).of(each) for each in columns]
     monkeypatch.setattr(RULE_SETS["standard"], "has_shortcuts", False)
     assert quick == [Keys("standard", list).of(each) for each in columns]
+
+
+def test_plain_dates_have_the_keys_of_the_general_method():
+    rng = random.Random(10)
+    texts = [str(generated.value(rng, [generated.date_text])) for _ in range(6000)]
+    plain = {each: key for each in texts if (key := plain_date(each))}
+    assert len(plain) > 300
+    for order in "dmy", "mdy":
+        assert Keys("standard", list).of(field([], plain, date_order=order)) == list(plain.values())
 
 
 def test_the_shortcuts_of_same_agree_with_ids():

@@ -64,6 +64,7 @@ _DATE_IN_NUMERALS = lazy_pattern(
 _SIGN_AS_POINT = lazy_pattern("€(?<=[0-9]€)([0-9]{2})(?![0-9€]|[.,][0-9])")  # as in French: 12€50
 _ASCII_CONTROLS = bytes(code for code in (*range(32), 127) if not chr(code).isspace())
 _ASCII_FOLD = bytes.maketrans(b"\t\v\f\r\x1c\x1d\x1e\x1f`", b"        '").lower()
+_ALREADY_PLAIN = set(map(chr, range(32, 127))) - _PLAIN_STYLE.keys()
 # Only accents. Other combining marks, such as Thai and Indic vowel signs, are part of the spelling.
 _ACCENTS = lazy_pattern("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u1ab0-\u1aff]")
 _STROKES = str.maketrans("øłđħŧ", "oldht")
@@ -162,7 +163,7 @@ def _summed(found: re.Match[str]) -> str:
 
 
 def _restyle(buffer: str) -> str:
-    for char in set(buffer):
+    for char in set(buffer) - _ALREADY_PLAIN:
         if (plain := _plain(char)) != char:
             buffer = buffer.replace(char, plain)
     return buffer

@@ -12,7 +12,6 @@ from goldleaf.scoring.paths import Step
 from goldleaf.scoring.rule_sets import RULE_SETS
 from goldleaf.scoring.rules import NO_RULE, Base, FieldRule
 from goldleaf.scoring.values.conventions import Conventions, FieldConventions, Schema, Survey
-from goldleaf.scoring.values.folding import differ_by_case
 from goldleaf.scoring.values.interning import (
     Contents,
     Ids,
@@ -27,7 +26,7 @@ from goldleaf.scoring.values.interning import (
 from goldleaf.scoring.values.matcher import Matcher
 from goldleaf.scoring.values.memo import Memo
 from goldleaf.scoring.values.near import is_near, near_pairs
-from goldleaf.scoring.values.plain import plain_keys, plain_numbers
+from goldleaf.scoring.values.plain import plain_numbers, plainly_same
 from goldleaf.scoring.values.respelling import applied, listed_values, merged, replacements, respelled
 from goldleaf.scoring.values.why import why
 from goldleaf.scoring.values.words import DECLARED_BOOLEANS
@@ -125,10 +124,7 @@ class Keys:
         """`same` for short numbers and plain strings in a field with no setting. None for other values."""
         if type(pred) is str and self.rule_set.has_shortcuts:
             if type(gold) is str:
-                plain = differ_by_case(gold, pred) or plain_keys((gold, pred))
-                if not plain or self.conventions.members(steps):
-                    return None
-                return plain is True or plain[0] == plain[1]
+                return None if self.conventions.members(steps) else plainly_same(gold, pred)
             if type(gold) in _NUMBERS and (numbers := self._as_numbers([pred], steps)):
                 pred = numbers[0]
         if type(gold) in _NUMBERS and type(pred) in _NUMBERS and max(abs(gold), abs(pred)) < 1e15:

@@ -131,12 +131,12 @@ def _mark_content(buffer: str) -> str:
         buffer = _EMPTY_BOX().sub("[]", buffer)
     if "_" in buffer:
         buffer = _UNDERSCORE().sub(" ", buffer)
-    classes = encode(buffer).translate(_CLASSES)
-    if b"9" in classes and b" " in classes:
+    classes = outline(buffer, _CLASSES)
+    if "9" in classes and " " in classes:
         buffer = with_accounting_signs(buffer)
-        if "." in buffer and b" 9" in classes:
+        if "." in buffer and " 9" in classes:
             buffer = _BARE_POINT().sub("0P", buffer)
-        if b"9 9" in classes or b"9  " in classes:
+        if "9 9" in classes or "9  " in classes:
             buffer = _mark_between_digits(buffer)
         if "'" in buffer or '"' in buffer:
             buffer = _rewrite(_QUOTE_AFTER_DIGIT(), _kept, buffer)
@@ -172,14 +172,14 @@ def _mark_between_digits(buffer: str) -> str:
             buffer = _DOTTED().sub(_undotted, buffer)
         if ".0" in buffer:
             buffer = _ZERO_FRACTION().sub(r"\1", buffer)
-    if not _has_gaps(encode(buffer).translate(_CLASSES)):
+    if not _has_gaps(outline(buffer, _CLASSES)):
         return buffer
     return _rewrite(_BETWEEN_DIGITS(), _separators, _rewrite(_IDENTIFIER(), _joined, buffer))
 
 
-def _has_gaps(classes: bytes) -> bool:
+def _has_gaps(classes: str) -> bool:
     """False if no two digits have only ignored characters between them."""
-    return b"9 9" in classes or b"9  9" in classes or b"9   " in classes
+    return "9 9" in classes or "9  9" in classes or "9   " in classes
 
 
 def _undotted(found: re.Match[str]) -> str:

@@ -50,7 +50,7 @@ class Judgement:
         ]
         if self.accepted or rules.code or FABRICATED in self.root_codes:
             self.root_codes = list(map(self._refine, flat.root_fields, self.root_codes))
-        counts = [*map(self.root_codes.count, range(NO_VERDICT)), 0, 0, 0, 0]
+        counts = [*map(bytes(self.root_codes).count, range(NO_VERDICT)), 0, 0, 0, 0]
         self._is_weighted = "weight" in rules.used
         self._judged: list[JudgedTable] = []
         self._flawless: list[Table] = []
