@@ -82,10 +82,8 @@ def _items(arrays: Table, members: list[Table], firsts: Ints, lengths: Ints) -> 
     places = spans(firsts, lengths)[1].argsort()
     starts = bounds_of(np.array([member.size for member in members]))
     gold_size, steps = int(lengths[: arrays.gold_size].sum()), (*arrays.steps, None)
-    items = CombinedTable(
-        (), steps, members[0].order, gold_size, len(places), range(arrays.size), lengths.tolist(),
-        members=members, starts=starts, places=places,
-    )  # fmt: skip
+    shape = members[0].order, gold_size, len(places), range(arrays.size), lengths.tolist()
+    items = CombinedTable((), steps, *shape, members=members, starts=starts, places=places)
     listed, objects, nested = places.tolist(), [], []
     for member, start in zip(members, starts.tolist(), strict=False):
         own = listed[start : start + member.size]

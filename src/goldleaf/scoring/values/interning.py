@@ -87,7 +87,7 @@ def read_values(values: Values, make_reader: Callable[[Contents], Reader]) -> Re
     has_numbers = int in types or float in types
     if has_numbers and bool in types:
         return read_values(_with_distinct_types(values), make_reader)
-    size, ids, by_value = len(gold) + len(pred), *_intern(gold, pred)
+    ids, by_value = _intern(gold, pred)
     changed: list[Any] = []
     largest = 0.0
     if has_numbers:
@@ -115,7 +115,7 @@ def read_values(values: Values, make_reader: Callable[[Contents], Reader]) -> Re
     by_key[""] = 0
     merged = list(map(by_key.setdefault, keys, indices))
     if merged != indices:
-        table = np.arange(size + 1, dtype=np.int32)
+        table = np.arange(len(ids) + 1, dtype=np.int32)
         table[np.fromiter(indices, np.intp, len(indices))] = np.fromiter(merged, np.int32, len(indices))
         ids = table[ids]
     if reread := reader.rereadings():

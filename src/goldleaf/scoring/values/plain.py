@@ -56,7 +56,7 @@ def plain_numbers(values: list[Any]) -> list[Any] | None:
     texts = [value for value in values if type(value) is str and value]
     buffer = "\n".join(texts)
     templates = outline(buffer, TEMPLATE).split("\n") if texts else []
-    if len(templates) != len(texts) or not all(_is_plain_number(each[:32]) for each in set(templates)):
+    if len(templates) != len(texts) or not all(map(_is_plain_number, set(templates))):
         return None
     numbers = map(float, buffer.encode().translate(None, b",$%").split())
     if len(texts) == len(values):
@@ -64,9 +64,13 @@ def plain_numbers(values: list[Any]) -> list[Any] | None:
     return [(next(numbers) if value else None) if type(value) is str else value for value in values]
 
 
-@lru_cache(maxsize=1024)
 def _is_plain_number(template: str) -> bool:
-    form = _NUMBER().fullmatch(template) and number_form(template)
+    return _NUMBER().fullmatch(template) is not None and _has_one_reading(template)
+
+
+@lru_cache(maxsize=1024)
+def _has_one_reading(template: str) -> bool:
+    form = number_form(template)
     return bool(form and form.short and not form.either and form.group != "." and form.point != ",")
 
 
@@ -76,11 +80,9 @@ def plain_date(text: str) -> str | None:
     if not form or cased_units(text):
         return None
     days = form.days([text])
-    return (
-        None
-        if form.either and is_ambiguous(days[0])
-        else real_days(days, swapped if form.either else None)[0]
-    )
+    if form.either and is_ambiguous(days[0]):
+        return None
+    return real_days(days, swapped if form.either else None)[0]
 
 
 @lru_cache(maxsize=1024)
