@@ -90,11 +90,13 @@ def cell_keys(gold_cells: Cells, pred_cells: Cells) -> tuple[list[Key], list[Key
     """
     gold, pred, normalizers = [], [], set()
     for column, indices in gold_cells:
-        gold += resolve(column, "gold", [column.gold[at] for at in indices])
+        gold += resolve(column, "gold", column.values_at("gold", indices))
         normalizers.add(Normalizer.of(column))
     copies = {each.text: each for each in gold if type(each) is Resolved}
     for column, indices in pred_cells:
-        pred += resolve(column, "pred", [copies.get(column.pred[at], column.pred[at]) for at in indices])
+        pred += resolve(
+            column, "pred", [copies.get(each, each) for each in column.values_at("pred", indices)]
+        )
     return Normalizer.common(normalizers).keys(gold, pred)
 
 

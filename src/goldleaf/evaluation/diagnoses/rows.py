@@ -17,6 +17,7 @@ _STRAY_COST = 4
 _MAX_UNFOUND, _MAX_INVENTED, _MAX_TEXT_LENGTH = 100, 2_000, 200
 _MAX_NEAR_ITEMS = 20
 _MIN_ROWS = 5
+_MIN_COPIES = 3
 
 
 def lost_runs(table: Alignment, ignored: Sequence[int] = ()) -> list[Diagnosis]:
@@ -98,6 +99,8 @@ def extra_rows(table: Alignment) -> Diagnosis | None:
 
 def repeated_rows(table: Alignment) -> Diagnosis | None:
     """Rows that the prediction repeats more often than gold does, in a table of mostly distinct rows."""
+    if not any(table.counts[UNFOUND + 1 :]) and sum(table.counts[MATCHED + 1 :]) < _MIN_COPIES:
+        return None
     pred = table.contents("pred")
     contents, copies = np.unique(pred[pred > 0], return_counts=True)
     if not len(copies) or copies.max() < 2:
@@ -110,7 +113,7 @@ def repeated_rows(table: Alignment) -> Diagnosis | None:
     extra = np.maximum(copies - np.maximum(in_gold, 1), 0)
     # A misread can make one short row equal another, so require an extra row or at least three copies.
     surplus = np.isin(pred, contents[extra > 0]) & table.flawed()
-    if not (surplus & table.invented).any() and extra.max() < 3:
+    if not (surplus & table.invented).any() and extra.max() < _MIN_COPIES:
         return None
     count = int(extra.sum())
     if not count or (5 * count < table.invented.sum() and count < 10):
@@ -161,9 +164,10 @@ def _texts(table: Alignment, rows: Ints) -> list[str]:
     wanted = np.zeros(table.size, np.bool_)
     wanted[rows] = True
     for column, numbers in zip(table.columns, table.numbers, strict=True):
-        for at in np.flatnonzero(wanted[numbers]).tolist():
-            values = column.gold if rows[0] < table.places else column.pred
-            words[numbers.item(at)].append(str(values[at]))
+        indices = np.flatnonzero(wanted[numbers]).tolist()
+        values = column.values_at("gold" if rows[0] < table.places else "pred", indices)
+        for at, value in zip(indices, values, strict=True):
+            words[numbers.item(at)].append(str(value))
     return [" ".join(each)[:_MAX_TEXT_LENGTH].casefold() for each in words.values()]
 
 

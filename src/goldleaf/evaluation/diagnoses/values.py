@@ -61,8 +61,8 @@ def same_error(column: Column) -> list[Diagnosis]:
 
 def _conversions(column: Column, indices: Sequence[int]) -> dict[Conversion, list[int]]:
     gold, pred = Normalizer.of(column).keys(
-        resolve(column, "gold", [column.gold[at] for at in indices]),
-        resolve(column, "pred", [column.pred[at] for at in indices]),
+        resolve(column, "gold", column.values_at("gold", indices)),
+        resolve(column, "pred", column.values_at("pred", indices)),
     )
     found = defaultdict(list)
     for at, *pair in zip(indices, gold, pred, strict=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -149,6 +149,12 @@ class Column:
     @cached_property
     def pred(self) -> list[Any]:
         return list(map(self._verdicts.values.__getitem__, self._verdicts.pred_sources[self._part].tolist()))
+
+    def values_at(self, side: Literal["gold", "pred"], indices: Sequence[int]) -> list[Any]:
+        """Some of `gold` or `pred`, without listing the whole column."""
+        verdicts = self._verdicts
+        sources = (verdicts.gold_sources if side == "gold" else verdicts.pred_sources)[self._part]
+        return list(map(verdicts.values.__getitem__, sources.take(indices).tolist()))
 
     @property
     def gold_rows(self) -> Ints:
