@@ -1,5 +1,6 @@
-"""Short tables that are combined, or counted without pairing, against brute force and the general method."""
+"""The shortcuts for short tables and for many fields, against brute force and the general method."""
 
+import json
 import random
 from collections import Counter
 
@@ -8,6 +9,8 @@ import pytest
 import goldleaf
 from goldleaf.scoring import combined
 from goldleaf.scoring.paths import format_path
+from goldleaf.scoring.rules import Rules
+from goldleaf.scoring.values import keys
 from goldleaf.scoring.verdicts import judging
 from goldleaf.scoring.verdicts.counts import VERDICTS
 from tests.scoring.documents import KEYS, damage, fill, random_case, random_shape, shuffled
@@ -81,3 +84,36 @@ def test_a_table_with_no_error_is_counted_as_if_it_were_paired(monkeypatch, orde
             paired = goldleaf.score(pred, gold, rules=rules)
         assert quick.to_dict(details=True) == paired.to_dict(details=True), seed
     assert skipped > 30
+
+
+def test_few_lenient_values_are_tried_as_a_search_would_find_them(monkeypatch):
+    texts = ["oak tree", "oak trees", "oat tree", "elm", "1234567", "1234568", "2024-03-01", "2024-03-02"]
+    pool = [*texts, 1, 1.01, 1.02, "1.01", "$1.01", 100, 101, 0, -0.01, 1e-5, 10**20, 10**20 + 1, True, None]
+    for seed in range(250):
+        rng = random.Random(seed)
+        pred, gold = ([{"a": rng.choice(pool), "b": 1} for _ in range(3)] for _ in "pg")
+        setting = rng.choice([{"tolerance": 0.01}, {"relative_tolerance": 0.01}, {"similarity": 0.8}])
+        tried = goldleaf.score(pred, gold, rules=setting).to_dict(details=True)
+        with monkeypatch.context() as patch:
+            patch.setattr(keys, "TRIED_PAIRS", -1)
+            assert goldleaf.score(pred, gold, rules=setting).to_dict(details=True) == tried, seed
+
+
+def test_keys_that_patterns_cannot_tell_apart_share_their_settings():
+    patterns = ["a", "*.b", "a*.**", "**.*b[*]", '["*"]', "c[*].*"]
+    table = {"fields": {pattern: {"weight": 2 + n} for n, pattern in enumerate(patterns)}}
+    rng, warm = random.Random(0), Rules.from_dict(table)
+    for _ in range(600):
+        steps = tuple(rng.choices(["a", "b", "c", "ab", "ax", "xb", "x", "y", "*", None], k=rng.randrange(4)))
+        assert warm.at(steps) == Rules.from_dict(table).at(steps), steps
+
+
+def test_a_pattern_may_fit_only_a_late_row(tmp_path):
+    gold = [{"a": n} for n in range(500)] + [{"late": 1}]
+    for folder in "dataset/gold", "system":
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "a.json").write_text(json.dumps(gold))
+    inputs = tmp_path / "system", tmp_path / "dataset"
+    assert goldleaf.grade(*inputs, rules={"fields": {"[*].late": {"tolerance": 1}}}).accuracy == 1
+    with pytest.raises(goldleaf.GoldleafError, match=r"fits no field.*\[\*\]\.late"):
+        goldleaf.grade(*inputs, rules={"fields": {"[*].lat": {"tolerance": 1}}})

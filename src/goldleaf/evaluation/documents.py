@@ -16,11 +16,11 @@ from goldleaf.evaluation.citation_metric import BOX_METRICS, box_notes
 from goldleaf.evaluation.document_grade import Outcome
 from goldleaf.evaluation.known_schemas import known_schema
 from goldleaf.evaluation.metric import Term
+from goldleaf.evaluation.pattern_check import FieldSampler
 from goldleaf.scoring.paths import Step, field_of
 from goldleaf.scoring.result import Counts, Score
 from goldleaf.scoring.rules import Rules
 from goldleaf.scoring.schema.nodes import SchemaNode
-from goldleaf.scoring.schema.schemas import schema_fields, value_fields
 from goldleaf.scoring.scorer import score
 from goldleaf.scoring.values.conventions import Survey
 from goldleaf.scoring.values.memo import Memo
@@ -152,7 +152,7 @@ class WorkerResult(NamedTuple):
     outcomes: list[Outcome]
     pages: int | None
     fields: Sequence[str]
-    """The fields of gold and the schema, if there are rule patterns to check."""
+    """Some fields of gold and the schema, for checking the patterns of the rules."""
     unasked: Sequence[str]
     """The fields at which gold has a value that the schema does not ask for."""
     gold_warnings: Sequence[str]
@@ -182,6 +182,7 @@ class DocumentScorer:
     measures: Mapping[str, Callable[[ScoredDocument, ScoredPrediction], Term]]
     """The `measure` of each extra metric, by name."""
     count_pages: bool
+    sampler: FieldSampler
     schemas: SchemaFiles = field(default_factory=SchemaFiles)
 
     @property
@@ -218,7 +219,7 @@ class DocumentScorer:
             digest=loaded.digest,
             outcomes=outcomes,
             pages=_local_page_count(document) if paged else None,
-            fields=fields_of(loaded) if self.rules.patterns else (),
+            fields=self.sampler.new_fields(loaded),
             unasked=list(_unasked([loaded.gold], root, ())) if root else (),
             gold_warnings=warnings,
             parts={
@@ -241,12 +242,6 @@ def merge_parts(inspections: Sequence[Inspection], results: list[WorkerResult | 
                 merged = inspection.merge([parts[index] for parts in holders])
                 for parts, part in zip(holders, merged, strict=True):
                     parts[index] = part
-
-
-def fields_of(loaded: Loaded) -> list[str]:
-    """The fields that a document's gold holds or its schema declares."""
-    declared = () if loaded.schema is None else known_schema(loaded.schema).once(schema_fields)
-    return [*value_fields(loaded.gold), *declared]
 
 
 def _local_page_count(document: Document) -> int | None:

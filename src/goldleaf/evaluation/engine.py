@@ -32,7 +32,6 @@ from goldleaf.evaluation.documents import (
     DocumentScorer,
     Inspection,
     WorkerResult,
-    fields_of,
     merge_parts,
 )
 from goldleaf.evaluation.grade import Grade
@@ -48,6 +47,7 @@ from goldleaf.evaluation.grade_warnings import (
 from goldleaf.evaluation.metric import Metric, find_metric
 from goldleaf.evaluation.naming import distinct_names, gather, open_runs
 from goldleaf.evaluation.options import LocalOptions
+from goldleaf.evaluation.pattern_check import FieldSampler, check_patterns
 from goldleaf.evaluation.remembered import shared_dataset, shared_options, shared_selection
 from goldleaf.evaluation.survey import map_surveyed, survey_of
 from goldleaf.runs.storage.staleness import StalenessChecker
@@ -174,9 +174,8 @@ class Evaluation:
         sources = [system.predictions for system in self.runs]
         with collector_paused():
             items = [(documents[i], [source.handle(documents[i].id) for source in sources]) for i in order]
-        scorer = DocumentScorer(
-            self.rules, inspections, {m.name: m.measure for m in extra if m.measure}, pages
-        )
+        measures = {metric.name: metric.measure for metric in extra if metric.measure}
+        scorer = DocumentScorer(self.rules, inspections, measures, pages, FieldSampler(self.rules))
         results = map_surveyed(
             scorer,
             items,
@@ -203,7 +202,7 @@ class Evaluation:
                     is_spent = result.fields or result.parts
                     scored[documents[index].id] = result._replace(fields=(), parts={}) if is_spent else result
         refuse_all(self.dataset.name, sorted(faults))
-        self._check_patterns(fields)
+        check_patterns(self.rules, self.dataset, fields)
         grades = self._grades(documents, scored, extra)
         for grade, warnings in zip(grades, staleness_warnings, strict=True):
             grade.warnings += warnings
@@ -237,18 +236,6 @@ class Evaluation:
         """Whether the system at this index has a prediction for any distorted copy."""
         copies = {folded(each.id) for each in self.dataset.variants}
         return bool(copies) and not copies.isdisjoint(map(folded, self.systems[system].predictions.ids()))
-
-    def _check_patterns(self, fields: set[str]) -> None:
-        """A rule's pattern must fit a field of the data set, though not one of the selected documents."""
-        try:
-            self.rules.check_patterns(fields)
-        except GoldleafError:
-            if not self.dataset.selection:
-                raise
-            for document in self.dataset.listing:
-                with suppress(GoldleafError):
-                    fields.update(fields_of(document.load()))
-            self.rules.check_patterns(fields)
 
     @collector_paused()
     def _grades(

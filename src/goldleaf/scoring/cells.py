@@ -35,7 +35,7 @@ class Cells:
         self.matchers: dict[int, Matcher] = {}
         lenient = []
         for number, leaf in enumerate(table.leaves):
-            if leaf.accepted or leaf.values.rule.tolerant:
+            if leaf.accepted or keys.is_lenient(leaf.values):
                 ids, indices, others, matcher = _lenient_ids(leaf, keys)
                 if matcher:
                     self.matchers[number] = matcher

@@ -60,7 +60,7 @@ class Flattened:
     def __init__(self, pred: Any, gold: Any, node: SchemaNode, rules: Rules, has_open_maps: bool) -> None:
         self.root = Table((), (), "position", 1, 2, (), ())
         self.root_fields: list[RootField] = []
-        self.node = node
+        self._nodes: dict[tuple[str, ...], SchemaNode] = {(): node}
         self._repacked: dict[str, list[str]] = {}
         self._rules, self._rule_set, self._has_open_maps = rules, RULE_SETS[rules.base], has_open_maps
         gold, pred = self._rule_set.root_value(gold), self._rule_set.root_value(pred)
@@ -75,6 +75,12 @@ class Flattened:
         yield from map(root_values, self.root_fields)
         for table in self.root.descendants():
             yield from (leaf.values for leaf in table.leaves)
+
+    def node_at(self, keys: tuple[str, ...]) -> SchemaNode:
+        """The node of a root field. Nodes are kept, since an inferred one reads all of its keys."""
+        if keys not in self._nodes:
+            self._nodes[keys] = self.node_at(keys[:-1]).key(keys[-1])
+        return self._nodes[keys]
 
     def accept(self, readings: Mapping[str, Sequence[Any]]) -> dict[tuple[Any, ...], list[Any]]:
         """Attach accepted readings to the array fields, and return those of the root fields by their keys."""
@@ -186,7 +192,7 @@ class Flattened:
             names = gold_names | pred_names
         if sidecars := self._rule_set.sidecars(gold_names, pred_names, node):
             batch = self._remove_sidecars(table, keys, node, batch, sidecars)
-        if table is self.root and len(batch.rows) == 2 and not (self._rules.patterns or self._has_open_maps):
+        if table is self.root and len(batch.rows) == 2 and not self._has_open_maps:
             self._add_form(keys, node, batch, names is not gold_names, depth)
             return
         for name, column in _columns(batch, names):
@@ -197,12 +203,14 @@ class Flattened:
     ) -> None:
         """A fast path for objects outside arrays, where most fields are one scalar on each side."""
         [golds], [preds], tables, add = batch.gold, batch.pred, self.root.children, self.root_fields.append
+        rule, rule_at = NO_RULE, self._rules.at if self._rules.patterns else None
         if has_extra:
             golds = golds | dict.fromkeys(sorted(preds.keys() - golds.keys()))
         for name, gold in golds.items():
             pred, steps = preds.get(name), (*keys, name) if keys else (name,)
             if type(gold) in SCALARS and type(pred) in SCALARS and (gold or not may_be_json(pred)):
-                add((steps, gold, pred, NO_RULE, len(tables)))
+                if not (rule_at and (rule := rule_at(steps)).ignore):
+                    add((steps, gold, pred, rule, len(tables)))
             else:
                 self._add(self.root, steps, node.key(name), _Batch(batch.rows, [gold], [pred]), depth)
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 
 from goldleaf.common.errors import GoldleafError
@@ -54,6 +54,26 @@ def steps_match(pattern: str, steps: tuple[Step, ...]) -> bool:
         if not reached:
             return False
     return len(steps) in reached
+
+
+class PatternView:
+    """Gives a field as some patterns see it: two fields with equal views fit the same patterns.
+
+    So the many keys of an open map, which no pattern names, need matching only once.
+    """
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        steps = {step for pattern in patterns for step in _scan(pattern)}
+        self._named = {step for step, wild in steps if not wild}
+        self._partial = [step for step, wild in steps if wild and str(step).strip("*")]
+
+    def __call__(self, steps: tuple[Step, ...]) -> Hashable:
+        return tuple(
+            [step if step in self._named or type(step) is not str else self._unnamed(step) for step in steps]
+        )
+
+    def _unnamed(self, key: str) -> tuple[bool, ...]:
+        return tuple([_step_fits(wanted, True, key) for wanted in self._partial]) if self._partial else ()
 
 
 def _step_fits(wanted: Step, wild: bool, step: Step) -> bool:

@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import json
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from goldleaf.common.errors import GoldleafError, suggest
 from goldleaf.common.wording import cut
-from goldleaf.scoring.paths import Step, format_path, parse_path, steps_match
+from goldleaf.scoring.paths import PatternView, Step, format_path, parse_path, steps_match
 
 Base = Literal["standard", "omni"]
 
@@ -173,6 +173,8 @@ class FieldRule:
 
 _SETTINGS = {each.metadata["name"] or each.name: each for each in dataclasses.fields(FieldRule)}
 NO_RULE = FieldRule()
+Pattern = tuple[str, tuple[tuple[str, Any], ...]]
+"""A pattern of fields, and its settings by name."""
 
 
 @dataclass(frozen=True)
@@ -180,7 +182,7 @@ class Rules:
     """A rule set, and settings by field pattern. Where two patterns fit a field, the later one wins."""
 
     base: Base = "standard"
-    patterns: tuple[tuple[str, tuple[tuple[str, Any], ...]], ...] = ()
+    patterns: tuple[Pattern, ...] = ()
     code: UserCode | None = None
     """If the rules name any. It remembers its results, so such rules are applied in one process."""
     note: str = field(default="", compare=False)
@@ -262,7 +264,8 @@ class Rules:
 
     def at(self, steps: tuple[Step, ...]) -> FieldRule:
         """The settings at a field. Nested fields inherit every setting but `order`."""
-        if known := self._by_field.get(steps):
+        seen_as = self._as_patterns_see(steps)
+        if known := self._by_field.get(seen_as):
             return known
         rule = NO_RULE
         for pattern, settings in self.patterns:
@@ -272,27 +275,39 @@ class Rules:
                     changes.pop("order", None)
                 rule = replace(rule, **changes)
         if len(self._by_field) < _CACHED_FIELDS:
-            self._by_field[steps] = rule
+            self._by_field[seen_as] = rule
         return rule
 
     @cached_property
-    def _by_field(self) -> dict[tuple[Step, ...], FieldRule]:
+    def _as_patterns_see(self) -> PatternView:
+        return PatternView(pattern for pattern, _ in self.patterns)
+
+    @cached_property
+    def _by_field(self) -> dict[Hashable, FieldRule]:
         return {}
+
+    def unfitted(self, fields: Iterable[str]) -> "Rules":
+        """These rules with only the patterns that `check_patterns` would refuse."""
+        return replace(self, patterns=tuple(entry for entry, _, _ in self._misfits(fields)))
 
     def check_patterns(self, fields: Iterable[str]) -> None:
         """Refuse a pattern that fits none of `fields`, or that sets `order` and fits no array."""
+        if faults := [
+            f"The rule for {pattern!r} fits no {what}.{suggest(pattern, sorted(map(format_path, wanted)))}"
+            for (pattern, _), what, wanted in self._misfits(fields)
+        ]:
+            raise GoldleafError("\n".join(faults))
+
+    def _misfits(self, fields: Iterable[str]) -> Iterator[tuple[Pattern, str, set[tuple[Step, ...]]]]:
+        """Each pattern that fits nothing, with what it should fit, and all of those that there are."""
         if not self.patterns or self.is_derived:
             return
         known = {steps[:end] for steps in map(parse_path, set(fields)) for end in range(len(steps) + 1)}
         arrays = {steps[:end] for steps in known if steps[-1:] == (None,) for end in (-1, len(steps))}
-        faults = []
         for pattern, settings in self.patterns:
             wanted, what = (arrays, "array") if "order" in dict(settings) else (known, "field")
             if pattern != _EVERY_FIELD and not any(steps_match(pattern, steps) for steps in wanted):
-                hint = suggest(pattern, sorted(map(format_path, wanted)))
-                faults.append(f"The rule for {pattern!r} fits no {what}.{hint}")
-        if faults:
-            raise GoldleafError("\n".join(faults))
+                yield (pattern, settings), what, wanted
 
 
 _PLAIN: dict[str, Rules] = {base: Rules(base) for base in VERSIONS}

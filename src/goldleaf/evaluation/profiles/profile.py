@@ -13,9 +13,9 @@ from goldleaf.common.errors import GoldleafError
 from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import Document
 from goldleaf.evaluation.analysis import Analysis
-from goldleaf.evaluation.documents import fields_of
 from goldleaf.evaluation.grade import Grade
 from goldleaf.evaluation.losses import NO_VERDICTS, Loss, as_field, unknown_field
+from goldleaf.evaluation.pattern_check import fields_of
 from goldleaf.evaluation.profiles.calibration import PRECISION, Calibration
 from goldleaf.evaluation.profiles.classes import Classes, ClassNames
 from goldleaf.evaluation.profiles.refusals import REFUSAL_COUNTS, Refusals

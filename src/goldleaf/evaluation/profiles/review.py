@@ -12,10 +12,11 @@ from goldleaf.datasets.dataset import Dataset
 from goldleaf.datasets.document import Document
 from goldleaf.evaluation.analysis import Analysis
 from goldleaf.evaluation.document_grade import DocumentGrade
-from goldleaf.evaluation.documents import ScoredDocument, ScoredPrediction, fields_of
+from goldleaf.evaluation.documents import ScoredDocument, ScoredPrediction
 from goldleaf.evaluation.grade import Grade
 from goldleaf.evaluation.losses import is_under, unknown_field
 from goldleaf.evaluation.metric import Metric, Term
+from goldleaf.evaluation.pattern_check import fields_of
 from goldleaf.evaluation.profiles.calibration import NOTHING, PRECISION, Calibration, Cut, least_sample
 from goldleaf.evaluation.profiles.tallies import confidences_of
 from goldleaf.evaluation.proportions import terms_interval

@@ -10,13 +10,14 @@ from goldleaf.common.keywords import expand_options
 from goldleaf.datasets.document import Document
 from goldleaf.datasets.inputs import RulesLike
 from goldleaf.evaluation.analysis import Analysis
-from goldleaf.evaluation.documents import ScoredDocument, fields_of
+from goldleaf.evaluation.documents import ScoredDocument
 from goldleaf.evaluation.engine import Evaluation
 from goldleaf.evaluation.grade import Grade
 from goldleaf.evaluation.losses import FAILED, document_losses, is_under, is_withheld, unknown_field
 from goldleaf.evaluation.metric import MetricNames, find_metrics
 from goldleaf.evaluation.naming import as_runs
 from goldleaf.evaluation.options import Options, work
+from goldleaf.evaluation.pattern_check import fields_of
 from goldleaf.features.diff.changes import (
     BLANK_TO_WRONG,
     BROKEN,

@@ -9,10 +9,11 @@ from goldleaf.common.keywords import expand_options
 from goldleaf.datasets.inputs import RulesLike
 from goldleaf.evaluation.caveats import first_run_only
 from goldleaf.evaluation.document_grade import DocumentGrade
-from goldleaf.evaluation.documents import ScoredDocument, fields_of
+from goldleaf.evaluation.documents import ScoredDocument
 from goldleaf.evaluation.engine import Evaluation
 from goldleaf.evaluation.losses import is_under, unknown_field
 from goldleaf.evaluation.options import AnswerOptions, LocalOptions
+from goldleaf.evaluation.pattern_check import fields_of
 from goldleaf.evaluation.survey import survey_of
 from goldleaf.features.explain.result import MAX_ROWS, Explanation
 from goldleaf.render.output import Out, Output

@@ -25,7 +25,7 @@ from goldleaf.scoring.values.interning import (
 )
 from goldleaf.scoring.values.matcher import Matcher
 from goldleaf.scoring.values.memo import Memo
-from goldleaf.scoring.values.near import is_near, near_pairs
+from goldleaf.scoring.values.near import is_near, may_be_near, near_pairs
 from goldleaf.scoring.values.plain import plain_numbers, plainly_same
 from goldleaf.scoring.values.respelling import applied, listed_values, merged, replacements, respelled
 from goldleaf.scoring.values.why import why
@@ -34,6 +34,8 @@ from goldleaf.scoring.verdicts.counts import FABRICATED, MATCHED, MISREAD, NO_VE
 
 __all__ = ["Keys", "Values", "is_blank", "is_distinctive", "read_keys"]
 
+TRIED_PAIRS = 36
+"""Up to this many pairs of values, trying each under a lenient rule is quicker than a search."""
 _NUMBERS = int, float
 
 
@@ -148,6 +150,13 @@ class Keys:
             kept = ~(np.isin(near_gold, listed) & np.isin(near_pred, listed))
             return near_gold[kept], near_pred[kept]
         return near_gold, near_pred
+
+    def is_lenient(self, values: Values) -> bool:
+        """False if the field's rule surely lets no two of its different keys match."""
+        if not values.rule.tolerant or len(values.gold) * len(values.pred) > TRIED_PAIRS:
+            return values.rule.tolerant
+        reading = self._read(values)
+        return may_be_near(respelled(values), reading.ids, reading.by_id())
 
     def matcher(self, values: Values) -> Matcher:
         """Tests given pairs of ids, and passes those that `near` would list."""

@@ -60,6 +60,10 @@ def within_tolerance(gold: Key, pred: Key, rule: FieldRule) -> bool:
     first, second = as_number(gold), as_number(pred)
     if not (has_tolerance(rule) and first and second and first[1] == second[1]):
         return False
+    if not (isinstance(x := first[0], str) or isinstance(y := second[0], str)):
+        widest = (rule.tolerance or 0) + abs(x) * ((rule.relative_tolerance or 0) + _SLACK)
+        if abs(x - y) > 2 * widest:  # Most pairs are too far apart to need decimals.
+            return False
     a, b = Decimal(str(first[0])), Decimal(str(second[0]))
     relative = _EXACT.multiply(a.copy_abs(), Decimal(str(rule.relative_tolerance or 0)))
     return _EXACT.subtract(a, b).copy_abs() <= max(Decimal(str(rule.tolerance or 0)), relative)
@@ -79,6 +83,18 @@ def is_near(gold: Key, pred: Key, rule: FieldRule, gold_has_numbers: bool) -> bo
 
 def _has_numbers(values: list[Any]) -> bool:
     return any(type(value) in (int, float) and value == value for value in values)
+
+
+def may_be_near(values: Values, ids: Ids, keys: Mapping[int, Key]) -> bool:
+    """False if no two different keys match. It tries every pair, so it is for a field with few values."""
+    if values.rule.words is not None:
+        return True
+    gold, pred = map(set, _sides(values, ids))
+    has_numbers = _has_numbers(values.gold)
+    pairs = [
+        (keys[ours], keys[theirs]) for ours in gold for theirs in pred if ours and theirs and ours != theirs
+    ]
+    return any(is_near(ours, theirs, values.rule, has_numbers) for ours, theirs in pairs)
 
 
 def why_near(gold: Key, pred: Key, rule: FieldRule) -> str:

@@ -1,7 +1,7 @@
 """Gives each value of a document its verdict, and counts them."""
 
 from collections.abc import Mapping
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -97,7 +97,7 @@ class Judgement:
     def _refine(self, root_field: RootField, code: int) -> int:
         """A root field's verdict, after the schema, the accepted readings and any judge."""
         keys, gold, pred, rule, _ = root_field
-        if code == FABRICATED and not reduce(lambda node, key: node.key(key), keys, self.flat.node).offered:
+        if code == FABRICATED and not self.flat.node_at(keys).offered:
             return INVENTED_FIELD
         if code == MISREAD and keys in self.accepted:
             codes = (self.keys.verdict(reading, pred, rule, keys) for reading in self.accepted[keys])

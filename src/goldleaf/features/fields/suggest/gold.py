@@ -8,7 +8,7 @@ from typing import Any
 
 from goldleaf.common.errors import GoldleafError
 from goldleaf.datasets.dataset import Dataset
-from goldleaf.evaluation.documents import fields_of
+from goldleaf.evaluation.pattern_check import fields_of
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.paths import Step, parse_path
 from goldleaf.scoring.rules import Base, FieldRule, Rules
