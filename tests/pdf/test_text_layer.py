@@ -60,3 +60,11 @@ def test_the_index_finds_what_a_scan_of_every_run_of_words_does():
     for _ in range(100):
         wanted = rng.choices(words, k=rng.randint(1, 4))
         assert layer.phrase(" ".join(wanted)) == [run for run in runs if spelt[run] == "".join(wanted)]
+
+
+def test_boxes_that_are_read_when_needed_are_those_read_at_once(tmp_path):
+    pages = [[(50 + 9 * n, 60, "Total")] if n % 5 else [] for n in range(30)]
+    file = write_pdf(tmp_path / "long.pdf", pages)
+    lazy, eager = TextLayer.read(file), TextLayer.read(file, boxes=True)
+    found = random.Random(0).sample(eager.phrase("Total"), 24)
+    assert list(map(lazy.box_of, found)) == list(map(eager.box_of, found))

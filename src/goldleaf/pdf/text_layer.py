@@ -142,15 +142,25 @@ class TextLayer:
     def upright_box(self, occurrence: Occurrence) -> Box:
         """The box around the part of an occurrence that is on its first page, with the text upright."""
         number = self.page_of(occurrence)
+        if self.pages[number - 1].boxes is None and self._file:
+            self._read_boxes(self._file, number - 1)
         page, first = self.pages[number - 1], self._firsts[number - 1]
-        if page.boxes is None and self._file:
-            [page] = self.pages[number - 1 : number] = list(read_pages(self._file, [number - 1], boxes=True))
         assert page.boxes is not None
         rows = [
             row for start, end in occurrence if start >= first
             for row in page.boxes[start - first : end - first].tolist()
         ]  # fmt: skip
         return Box(*rows[0]) if len(rows) == 1 else union(rows)
+
+    def _read_boxes(self, file: Path, index: int) -> None:
+        """Opening a long file costs more than a page of it, so each opening reads further ahead."""
+        count = 1 + sum(page.boxes is not None for page in self.pages) // 4
+        lacking = (
+            at for at, page in enumerate(self.pages) if at >= index and page.spans and page.boxes is None
+        )
+        indices = list(islice(lacking, count))
+        for at, page in zip(indices, read_pages(file, indices, boxes=True), strict=True):
+            self.pages[at] = page
 
     def box_of(self, occurrence: Occurrence) -> Box:
         """The same box on the page as it is drawn."""

@@ -35,7 +35,7 @@ class Places:
 
     def _open(self, file: Path) -> TextLayer:
         if (key := (file, file.stat().st_mtime_ns)) != self._key:
-            self._layer, self._key = TextLayer.read(file), key
+            self._layer, self._key = TextLayer.read(file, boxes=True), key
         return self._layer
 
     def find(self, file: Path, path: str, rows: Sequence[Sequence[Any]], column: int) -> dict[str, Any]:
