@@ -1,6 +1,7 @@
 """Hashes rows by content, so that ties in pairing are broken the same way whatever the rows' order."""
 
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from itertools import compress, pairwise
 from typing import Any
@@ -16,6 +17,7 @@ from goldleaf.scoring.values.keys import Keys
 
 Hashes = NDArray[np.uint64]
 
+_FEW_REQUESTS = 3
 _NUMBERS = float, int
 _CHECKSUMS = zlib.crc32, zlib.adler32
 
@@ -23,14 +25,14 @@ _CHECKSUMS = zlib.crc32, zlib.adler32
 class RowHasher:
     def __init__(self, keys: Keys) -> None:
         self._keys = keys
-        self._asked: set[RowTokens] = set()
+        self._asked: Counter[RowTokens] = Counter()
         self._whole: dict[RowTokens, Hashes] = {}
 
     def hashes(self, row_tokens: RowTokens, rows: Ints) -> Hashes:
         """A hash of each row that does not depend on spelling, key order or the order of unordered items."""
-        # Most tables need a few rows hashed, once. On a second request, hash and cache the whole table.
-        if row_tokens not in self._asked:
-            self._asked.add(row_tokens)
+        # Most tables need a few rows hashed, a few times. After that, hash and cache the whole table.
+        self._asked[row_tokens] += 1
+        if self._asked[row_tokens] <= _FEW_REQUESTS:
             return self._hash(row_tokens, rows)
         if row_tokens not in self._whole:
             self._whole[row_tokens] = self._hash(row_tokens, np.arange(row_tokens.table.size))

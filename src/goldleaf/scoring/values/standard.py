@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Any
 
 from goldleaf.scoring.rules import FieldRule
@@ -18,11 +19,13 @@ from goldleaf.scoring.values.forms import typed_groups
 from goldleaf.scoring.values.interning import Contents, Key, Values, is_short
 from goldleaf.scoring.values.lines import lazy_pattern, picked
 from goldleaf.scoring.values.numbers import number_key, plain
-from goldleaf.scoring.values.plain import plain_keys
+from goldleaf.scoring.values.plain import plain_date, plain_keys
 from goldleaf.scoring.values.text import member_key, text_keys
 from goldleaf.scoring.values.typed import TypedGroups, TypedReader, is_date_field
 from goldleaf.scoring.values.words import BOOLEANS, DECLARED_BOOLEANS, MEANINGFUL_WORDS, NAMED_TIMES
 
+_FEW_DATES = 8
+"""Up to this many, dates are quicker to read one by one."""
 _DOTTED_TIME = lazy_pattern(r"^([0-9]{1,2})\.([0-9]{2})(?:\.([0-9]{2}))?$")
 _DECIMAL = lazy_pattern(r"[0-9]++(?:\.[0-9]++)?")
 _DOT_BEFORE_UNIT = lazy_pattern(
@@ -40,13 +43,21 @@ class StandardReader:
         self._rule = rule = field.values.rule
         self._members_alike = _members_alike(field.members, rule) if field.members else {}
         self._typed: TypedReader | None = None
-        keys = plain_keys(texts) if texts else []
+        keys = (plain_keys(texts) or self._plain_dates()) if texts else []
         self.keys: list[Any] = self._read() if keys is None else keys
         """The key of each string; "" for a blank."""
         if alike := self._members_alike:
             for at, text in enumerate(texts):
                 if member := alike.get(text) or alike.get(text.strip()) or alike.get(text.strip().casefold()):
                     self.keys[at] = member_key(member)
+
+    def _plain_dates(self) -> list[Any] | None:
+        """The keys of a few plain dates. Beside them, a JSON number such as 20240331 would be a date too."""
+        types = self._field.values.types
+        if len(self._texts) > _FEW_DATES or self._rule.read_as or int in types or float in types:
+            return None
+        keys = list(takewhile(bool, map(plain_date, self._texts)))
+        return keys if len(keys) == len(self._texts) else None
 
     def _read(self) -> list[Any]:
         buffer = fold_lines(self._texts)
