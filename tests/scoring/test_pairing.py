@@ -12,6 +12,7 @@ import goldleaf
 from goldleaf.common.errors import GoldleafError, PredictionError
 from goldleaf.scoring import cells
 from goldleaf.scoring.pairing import (
+    anchors,
     engine,
     hungarian,
     join,
@@ -37,7 +38,13 @@ MANY = [
     (tokens, "GRID_PAIRS", 0),
     (cells, "LISTED_PAIRS", 0),
 ]
-SPARSE = [*MANY, (engine, "DENSE_PAIRS", 0), (engine, "LONG_PAIRS", 1)]
+SPARSE = [
+    *MANY,
+    (engine, "DENSE_PAIRS", 0),
+    (engine, "LONG_PAIRS", 1),
+    (engine, "TRACED_PAIRS", 0),
+    (anchors, "SHORT_PAIRS", 1),
+]
 SPLIT = [*SPARSE, (join, "SPLIT_COST", 0), (join, "HUB_SAVING", 0)]
 CUT_SHORT = [*SPARSE, (join, "FIRST_TRIED", 1), (sparse, "FIRST_PARTNERS", 1), (join, "BATCH", 20)]
 PATHS = {
@@ -59,7 +66,7 @@ PATHS = {
         (hungarian, "NARROWING", 1000),
         (large, "FIRST_CHOICES", 1),
         (sequence, "TRACED_CELLS", 0),
-        (sequence, "BAND_ROWS", 2),
+        (sequence, "STRIP_ROWS", 2),
     ],
     "unlisted matches": [*MANY, (engine, "LIGHT_VALUES", 60), (weights, "KEPT_CELLS", 30)],
     "sparse, with hubs": SPLIT,
@@ -147,9 +154,11 @@ NEARLY_RIGHT = {
     "listed": ("any", [*SPLIT, (cells, "LISTED_PAIRS", 10**6)]),
     "one round": ("any", [*SPARSE, (settled, "MOST_ROUNDS", 1)]),
     "giving way": ("any", [*SPARSE, (settled, "LEAST_WORK", 1000)]),
+    "anchored": ("sequence", SPLIT),
+    "anchored, cut short": ("sequence", CUT_SHORT),
     "banded": (
         "sequence",
-        [*HEAVY, (sequence, "TRACED_CELLS", 0), (sequence, "BAND_ROWS", 1), (sequence, "FIRST_REACH", 0)],
+        [*HEAVY, (sequence, "TRACED_CELLS", 0), (sequence, "STRIP_ROWS", 1), (sequence, "FIRST_REACH", 0)],
     ),
 }
 
@@ -299,8 +308,18 @@ def test_too_much_pairing_work_is_refused(monkeypatch):
     with pytest.raises(PredictionError, match="Pairing the items of rows would take more than 10,000 pairs"):
         goldleaf.score(pred, gold)
     assert goldleaf.score(gold, gold).accuracy == 1
+    monkeypatch.setattr(sequence, "TRACED_CELLS", 0)
+    in_order = {"fields": {"rows": {"order": "sequence"}}}
+    with pytest.raises(PredictionError, match="more than 10,000 pairs"):
+        goldleaf.score(pred, gold, rules=in_order)
+    assert goldleaf.score(gold, gold, rules=in_order).accuracy == 1
+
+
+def test_a_limit_that_gold_meets_against_itself_fails_no_prediction(monkeypatch):
+    monkeypatch.setattr(engine, "MAX_NESTED_VALUES", 10)
+    gold = {"rows": [{"parts": [{"a": n, "b": 1}, {"a": 2, "b": n}]} for n in range(5)]}
     with pytest.raises(GoldleafError, match="Gold cannot be scored even against itself") as caught:
-        goldleaf.score(pred, gold, rules={"fields": {"rows": {"order": "sequence"}}})
+        goldleaf.score(gold, gold)
     assert not isinstance(caught.value, PredictionError)
 
 

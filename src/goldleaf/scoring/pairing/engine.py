@@ -16,6 +16,7 @@ from goldleaf.scoring.arrays import (
     spans,
 )
 from goldleaf.scoring.limits import MAX_NESTED_VALUES, too_much_pairing
+from goldleaf.scoring.pairing.anchors import take_anchors
 from goldleaf.scoring.pairing.content import RowHasher
 from goldleaf.scoring.pairing.forced import Items, take_forced_pairs
 from goldleaf.scoring.pairing.hungarian import OnProgress
@@ -29,6 +30,9 @@ from goldleaf.scoring.values.keys import Keys
 
 PairingProgress = Callable[[str, int, int], None]
 """Called during a long pairing with the array's field, the rows done, and the rows in all."""
+
+PartlyPaired = tuple[Ints, Ints, Ints, Ints]
+"""Gold items and their partners, the items that could still pair, and the problem of each of those."""
 
 LIGHT_VALUES = 6000
 """An array is a small problem if comparing all its pairs of rows visits at most this many values."""
@@ -48,6 +52,8 @@ MEMO_PAIRS = 1 << 12
 """Up to this many pairs of nested rows at a time, their weights are remembered."""
 DENSE_PAIRS = 1 << 26
 """The most pairs of rows, in all of a table's long arrays, for which weighing every pair is quickest."""
+TRACED_PAIRS = 1 << 22
+"""Likewise where order counts."""
 NESTED_COST, LENIENT_COST = 8, 32
 """How many pairs a pair counts as, if its rows hold tables or else have a lenient rule."""
 ARRAY_PAIRS = 1 << 17
@@ -95,34 +101,42 @@ class RowPairer:
 
     def _pair_by_content(self, row_tokens: RowTokens, items: Items) -> tuple[Ints, Ints]:
         gold, pred, rest = take_forced_pairs(row_tokens, items, partial(self._matched, row_tokens))
+        if not len(rest):
+            return gold, pred
+        items = items.keep(rest)
         if len(rest) > FEW_ROWS:
-            more_gold, more_pred, left = self._pair_sparsely(row_tokens, items.keep(rest))
-            gold, pred, rest = np.append(gold, rest[more_gold]), np.append(pred, rest[more_pred]), rest[left]
+            first = self._pair_sparsely if row_tokens.table.order == "any" else self._take_anchors
+            more_gold, more_pred, left, problems = first(row_tokens, items)
+            gold, pred = np.append(gold, rest[more_gold]), np.append(pred, rest[more_pred])
+            rest, items = rest[left], items.keep(left)._replace(problems=problems)
         if len(rest):
-            more_gold, more_pred = self._solve(row_tokens, items.keep(rest))
+            more_gold, more_pred = self._solve(row_tokens, items)
             gold, pred = np.concatenate([gold, rest[more_gold]]), np.concatenate([pred, rest[more_pred]])
         return gold, pred
 
-    def _pair_sparsely(self, row_tokens: RowTokens, items: Items) -> tuple[Ints, Ints, Ints]:
-        """Pairs from the arrays that are too long to weigh in full, and the items that could still pair."""
-        unsolved = NOTHING, NOTHING, np.arange(len(items.rows))
-        heights, widths = items.lengths()
-        # The dense solver drops most copies of a row from a side that is far longer.
-        pairs = np.minimum(heights * widths, SURPLUS**2 * np.minimum(heights, widths) ** 2)
-        is_long = pairs > LONG_PAIRS
-        cost = NESTED_COST if not row_tokens.flat else LENIENT_COST if row_tokens.lenient else 1
+    def _take_anchors(self, row_tokens: RowTokens, items: Items) -> PartlyPaired:
+        if _long_pairs(items).sum() * _pair_cost(row_tokens) <= TRACED_PAIRS:
+            return NOTHING, NOTHING, np.arange(len(items.rows)), items.problems
+        return take_anchors(row_tokens, items, partial(self._weigh, row_tokens))
+
+    def _pair_sparsely(self, row_tokens: RowTokens, items: Items) -> PartlyPaired:
+        """Solve the long arrays, if weighing all their pairs would be slow."""
+        unsolved = NOTHING, NOTHING, np.arange(len(items.rows)), items.problems
+        pairs, cost = _long_pairs(items), _pair_cost(row_tokens)
+        is_long = pairs > 0
         work = int((cost * pairs[is_long] + ARRAY_PAIRS).sum())
-        if work <= DENSE_PAIRS or row_tokens.table.order != "any":
+        if work <= DENSE_PAIRS:
             return unsolved
         chosen = is_long[items.problems].nonzero()[0]
         kinds = Kinds(row_tokens, items.keep(chosen))
-        saved = int(pairs[is_long].sum()) - kinds.pairs_without_twins()
+        saved = int(pairs.sum()) - kinds.pairs_without_twins()
         if cost == 1 and max(work // TWIN_SHARE, work - saved) <= DENSE_PAIRS:
             return unsolved
-        progress = self._started(row_tokens, int(heights[is_long].max()), int(widths[is_long].max()))
+        progress = self._started(row_tokens, *(int(side[is_long].max()) for side in items.lengths()))
         gold, pred, left = kinds.pair(partial(self._weigh, row_tokens), self._hasher, progress)
         rest = np.sort(np.append(chosen[left], (~is_long[items.problems]).nonzero()[0]))
-        return chosen[gold], chosen[pred], rest[items.keep(rest).with_both_sides()]
+        rest = rest[items.keep(rest).with_both_sides()]
+        return chosen[gold], chosen[pred], rest, items.problems[rest]
 
     def _started(self, row_tokens: RowTokens, height: int, width: int) -> OnProgress | None:
         """If pairing this many rows may be slow, report that it begins, and return how to report more."""
@@ -212,9 +226,9 @@ class RowPairer:
         lengths = np.bincount(groups)
         count = len(lengths) // 2
         if len(items.rows) == 2 * count:
-            # Two rows with a token in common match a value, unless the token is only a matcher's bucket.
             kept = np.arange(count)
-            if row_tokens.tested:
+            # Rows with a token in common match a value. But a bucket proves nothing, and anchors cut arrays.
+            if row_tokens.tested or row_tokens.table.order != "any":
                 match = row_tokens.own_values.common(*np.split(items.rows, 2)) > 0
                 match[~match] = self._matched(row_tokens, *items.rows.reshape(2, -1)[:, ~match]) > 0
                 kept = kept[match]
@@ -256,6 +270,17 @@ class RowPairer:
         progress = self._started(row_tokens, len(gold), len(pred))
         gold, pred = solve_large(row_tokens, gold, pred, partial(self._weigh, row_tokens), progress)
         return kept[0][gold], kept[1][pred]
+
+
+def _long_pairs(items: Items) -> Ints:
+    """Each problem's pairs of rows, or 0 if it is not long. A far longer side counts as mostly copies."""
+    heights, widths = items.lengths()
+    pairs: Ints = np.minimum(heights * widths, (SURPLUS * np.minimum(heights, widths)) ** 2)
+    return pairs * (pairs > LONG_PAIRS)
+
+
+def _pair_cost(row_tokens: RowTokens) -> int:
+    return NESTED_COST if not row_tokens.flat else LENIENT_COST if row_tokens.lenient else 1
 
 
 def _without_surplus(row_tokens: RowTokens, rows: Ints, partners: int) -> Ints:

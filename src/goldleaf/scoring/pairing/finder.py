@@ -44,6 +44,9 @@ class PairFinder:
         left, right = self.sides.rows[left], self.sides.rows[right]
         return np.minimum(left, right), np.maximum(left, right)
 
+    def matched(self, left: Ints, right: Ints) -> Ints:
+        return self._weigh(*self.gold_and_pred(left, right))[0]
+
     def shared(self, left: Ints, right: Ints) -> Ints:
         pairs = self.gold_and_pred(left, right)
         return self.row_tokens.paths.common(*pairs) if self.row_tokens.flat else self._weigh(*pairs)[1]

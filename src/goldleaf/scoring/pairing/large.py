@@ -1,6 +1,7 @@
 """Solves one large assignment problem, with weights computed from tokens."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -41,10 +42,8 @@ def _solve(
             identical = find_identical_rows(row_tokens, fewer, more)
         elif found := _around_identical_rows(row_tokens, fewer, more, weigh, progress):
             return found
-    if (len(fewer) - len(identical[0])) * (len(more) - len(identical[0])) > MAX_PAIRS:
-        raise too_much_pairing(
-            row_tokens.table.steps, f"{MAX_PAIRS:,} pairs of rows that nothing tells apart"
-        )
+    if not in_order:
+        _check_size(row_tokens, (len(fewer) - len(identical[0])) * (len(more) - len(identical[0])))
     if 8 * len(identical[0]) > len(fewer):
         return solve_with_identical_rows(row_tokens, fewer, more, identical, progress)
     scale = Scale.of(row_tokens.values, row_tokens.paths, fewer, more)
@@ -61,9 +60,16 @@ def _solve(
         return solver.solve()
     paths = row_tokens.paths.totals[fewer]
     while True:
-        rows, columns = pair_in_order(weights, scale.weigh(paths, paths))
+        rows, columns = pair_in_order(weights, scale.weigh(paths, paths), partial(_check_size, row_tokens))
         if not check or not len(check(rows, columns, np.zeros(len(more), weights.dtype))):
             return rows, columns
+
+
+def _check_size(row_tokens: RowTokens, pairs: int) -> None:
+    if pairs > MAX_PAIRS:
+        raise too_much_pairing(
+            row_tokens.table.steps, f"{MAX_PAIRS:,} pairs of rows that nothing tells apart"
+        )
 
 
 def _around_identical_rows(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from copy import copy
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,10 @@ class Weights:
     def within(self, kept: Mask) -> "Weights":
         """The weights of the marked columns alone."""
         return Weights(self._matrix.compress(kept, axis=1))
+
+    def part(self, rows: slice, columns: slice) -> "Weights":
+        """The weights of a range of rows in a range of columns."""
+        return Weights(self._matrix[rows, columns])
 
     def lower(self, rows: Ints, columns: Ints, weights: Ints) -> Ints:
         """Replace upper bounds by exact weights. Returns the rows in which a weight was lowered."""
@@ -151,21 +156,25 @@ class TokenWeights(Weights):
         relaxed: bool = False,
     ) -> None:
         self.shape, self.dtype = (len(rows), len(columns)), np.dtype(scale.dtype)
-        self._matched, self._shared = Overlap(values, rows, columns), Overlap(paths, rows, columns)
-        self._unit, self._relaxed = scale.unit, relaxed
-        self._bounds: Callable[[Ints, Ints], Ints] = lambda chunk, others: scale.weigh(
-            values.common(rows[chunk], columns[others]),
-            paths.common(rows[chunk], columns[others]),
-        )
+        self._values, self._paths, self._rows, self._columns = values, paths, rows, columns
+        self._scale, self._relaxed = scale, relaxed
         self._lowered = self._lowered_to = NOTHING
         """The pairs whose exact weight is below their bound, as sorted `row << 32 | column`."""
+
+    @cached_property
+    def _matched(self) -> Overlap:
+        return Overlap(self._values, self._rows, self._columns)
+
+    @cached_property
+    def _shared(self) -> Overlap:
+        return Overlap(self._paths, self._rows, self._columns)
 
     def block(self, rows: Ints) -> Ints:
         matched, shared = self._matched.block(rows), self._shared.block(rows)
         if not self._relaxed:
             shared *= matched > 0
         weights = matched.astype(self.dtype)
-        weights *= self._unit
+        weights *= self._scale.unit
         weights += shared
         if len(self._lowered):
             starts, stops = self._lowered.searchsorted([rows << 32, (rows + 1) << 32])
@@ -181,9 +190,19 @@ class TokenWeights(Weights):
         part._lowered_to = self._lowered_to[kept[columns]]
         return part
 
+    def part(self, rows: slice, columns: slice) -> Weights:
+        part = TokenWeights(self._values, self._paths, self._rows[rows], self._columns[columns], self._scale)
+        own = slice(*self._lowered.searchsorted([rows.start << 32, rows.stop << 32]))
+        inside = (self._lowered[own] & 0xFFFFFFFF) - columns.start
+        kept = (inside >= 0) & (inside < part.shape[1])
+        part._lowered = self._lowered[own][kept] - (rows.start << 32 | columns.start)
+        part._lowered_to = self._lowered_to[own][kept]
+        return part
+
     def lower(self, rows: Ints, columns: Ints, weights: Ints) -> Ints:
-        pairs = rows << 32 | columns
-        fell = ((weights < self._bounds(rows, columns)) & (find(self._lowered, pairs) < 0)).nonzero()[0]
+        pairs, sides = rows << 32 | columns, (self._rows[rows], self._columns[columns])
+        bounds = self._scale.weigh(self._values.common(*sides), self._paths.common(*sides))
+        fell = ((weights < bounds) & (find(self._lowered, pairs) < 0)).nonzero()[0]
         fell = fell[pairs[fell].argsort()]
         at = self._lowered.searchsorted(pairs[fell])
         self._lowered = np.insert(self._lowered, at, pairs[fell])
@@ -203,3 +222,6 @@ class PairWeights(Weights):
 
     def within(self, kept: Mask) -> Weights:
         return PairWeights(self._weigh, self._rows, self._columns[kept], self._scale)
+
+    def part(self, rows: slice, columns: slice) -> Weights:
+        return PairWeights(self._weigh, self._rows[rows], self._columns[columns], self._scale)
