@@ -45,8 +45,16 @@ SPARSE = [
     (engine, "TRACED_PAIRS", 0),
     (anchors, "SHORT_PAIRS", 1),
 ]
-SPLIT = [*SPARSE, (join, "SPLIT_COST", 0), (join, "HUB_SAVING", 0)]
-CUT_SHORT = [*SPARSE, (join, "FIRST_TRIED", 1), (sparse, "FIRST_PARTNERS", 1), (join, "BATCH", 20)]
+SPLIT = [*SPARSE, (join, "SPLIT_COST", 0), (join, "HUB_SAVING", 0), (join, "MATRIX_PAIRS", 3)]
+CUT_SHORT = [
+    *SPARSE,
+    (join, "FIRST_TRIED", 1),
+    (sparse, "FIRST_PARTNERS", 1),
+    (join, "BATCH", 20),
+    (tokens, "GRID_BITS", 6),
+    (join, "TURN_ROWS", 2),
+    (join, "MATRIX_PAIRS", 4),
+]
 PATHS = {
     "default": [],
     "small batches": [(engine, "BATCH_VALUES", 10), (small, "BLOCK_CELLS", 4)],

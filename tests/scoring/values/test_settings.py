@@ -1,6 +1,7 @@
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
@@ -82,3 +83,39 @@ def test_the_search_stops_past_the_limit(monkeypatch):
     monkeypatch.setattr(near, "_BLOCK_CELLS", 100)
     monkeypatch.setattr(near, "MAX_NEAR_VALUES", 500)
     assert 500 < len(near_values(list(range(100)), list(range(100)), tolerance=1000)) <= 600
+
+
+RULES = [
+    {"tolerance": 0.02},
+    {"relative_tolerance": 0.1},
+    {"relative_tolerance": 2},
+    {"similarity": 0.7},
+    {"similarity": 0.6, "read_as": "text"},
+    {"words": 0.5},
+    {"tolerance": 1, "similarity": 0.8, "words": 0.6},
+]
+
+
+@pytest.mark.parametrize("settings", RULES, ids=str)
+def test_a_matcher_passes_the_listed_pairs_and_their_buckets_meet(settings):
+    rng = random.Random(str(settings))
+
+    def value():
+        number = rng.randrange(-40, 200) / 100
+        text = " ".join(rng.choices(["ab", "ba", "abb", "é", "7", "a b"], k=rng.randint(1, 6)))
+        return rng.choice([number, number, f"€{number}", f"{number}%", text, text, text, None, True, 1e300])
+
+    values, keys = (
+        field(*([value() for _ in range(150)] for _ in range(2)), **settings),
+        Keys("standard", list),
+    )
+    ids, matcher = keys.ids(values), keys.matcher(values)
+    gold, pred = np.unique(ids[:150]), np.unique(ids[150:])
+    rows, columns = matcher.match(gold[:, None], pred[None]).nonzero()
+    assert (
+        {*zip(gold[rows], pred[columns], strict=True)}
+        == {*zip(*keys.near(values, ids), strict=True)}
+        != set()
+    )
+    reached = {*zip(*matcher.buckets_reached(gold), strict=True)}
+    assert {*zip(rows, matcher.bucket_of(pred[columns]), strict=True)} <= reached

@@ -33,11 +33,23 @@ BATCH = 1 << 17
 """How many pairs are tried, or rows put in groups, at a time."""
 FIRST_TRIED = 64
 """How many of a group's rows are tried before a row that has enough partners stops looking."""
+TURN_ROWS = 32
+"""This many rows of a group start looking at the same place."""
+MATRIX_PAIRS = 1 << 11
+"""From this many pairs on, a group is tried as a matrix."""
+MATRIX_SAVING = 8
+"""A matrix is about this many times quicker."""
 
 _NEVER = 1 << 40
 
 Test = Callable[[Ints, Ints, Ints], Mask]
 """Given pairs of a left and a right row, and the worth that each pair needs, marks those that qualify."""
+
+
+class Tests(NamedTuple):
+    test: Test
+    screen: Test | None = None
+    """A quicker test that every qualifying pair passes. Its arguments broadcast, and are of one problem."""
 
 
 class TooDenseError(Exception):
@@ -151,51 +163,86 @@ class TokenJoin:
         worths = pick(worths, order[self._tokens])
         self._before = None if worths is None else bounds_of(worths)
         self._least = 1 if worths is None else int(worths.min(initial=_NEVER))
-        self.is_sharp = worths is None and len(order) <= 64
-        """Whether every pair that is tested shares enough, because each token has a bit of its own."""
         self._bits = np.zeros(size, np.uint64)
         np.bitwise_or.at(self._bits, owners, np.uint64(1) << (self._tokens & 63).astype(np.uint64))
 
-    def search(self, query: Query, test: Test, with_hubs: bool, found: Found) -> None:
-        """Add to `found` the pairs that share enough and pass `test`. Those in a hub are not tested."""
+    def search(self, query: Query, tests: Tests, found: Found, with_hubs: bool) -> None:
+        """Add to `found` the pairs that share enough and pass the tests. Those in a hub are not tested."""
         needs, partners = query.levels - self._sure, np.zeros(self._sides.split, np.int64)
-
-        def try_pairs(left: Ints, starts: Ints, widths: Ints, others: Ints) -> None:
-            self._budget.spend(int(widths.sum()))
-            bits = self._bits[others]
-            for batch in batches(widths, BATCH):
-                some, counts = left[batch], widths[batch]
-                owners, at = spans(starts[batch], counts)
-                # Each bit that only one of two rows has stands for a token that they do not share.
-                wanted = needs[some] + needs[others[starts[batch]]]
-                spare = ((self._totals[some] - wanted) // self._least).clip(0, 64).astype(np.uint8)
-                lost = np.bitwise_count(self._bits[some].repeat(counts) & ~bits[at])
-                kept = (lost <= spare.repeat(counts)).nonzero()[0]
-                ours, theirs, wanted = some[owners[kept]], others[at[kept]], wanted[owners[kept]]
-                lost = np.bitwise_count(self._bits[theirs] & ~self._bits[ours]).astype(np.int64)
-                kept = (self._totals[theirs] - self._least * lost >= wanted).nonzero()[0]
-                if len(kept):
-                    ours, theirs = ours[kept], theirs[kept]
-                    passed = test(ours, theirs, query.levels[ours] + query.levels[theirs])
-                    found.pairs.append(ours[passed] << 32 | theirs[passed])
-                    np.add.at(partners, ours[passed], 1)
-
         for left, starts, widths, others in self._blocks(query, needs, found if with_hubs else None):
             # Rows start at different places, so that those which stop early find different partners.
-            turns = (scramble(left) >> 32).astype(np.int64) % widths * (widths > FIRST_TRIED)
-            done, step = 0, FIRST_TRIED
+            done, step = 0, _NEVER if query.enough == _NEVER else FIRST_TRIED
+            turns = (scramble(np.arange(len(left)) // TURN_ROWS) >> 32).astype(np.int64) * (widths > step)
             while len(left):
                 first, counts = (turns + done) % widths, np.minimum(step, widths - done)
                 straight = np.minimum(counts, widths - first)
-                try_pairs(left, starts + first, straight, others)
-                if (wraps := straight < counts).any():
-                    try_pairs(left[wraps], starts[wraps], (counts - straight)[wraps], others)
+                wraps = (straight < counts).nonzero()[0]
+                window = _Blocks(
+                    np.append(left, left[wraps]),
+                    np.append(starts + first, starts[wraps]),
+                    np.append(straight, (counts - straight)[wraps]),
+                    others,
+                )
+                for ours, theirs in self._candidates(window, needs, query.levels, tests.screen):
+                    passed = tests.test(ours, theirs, query.levels[ours] + query.levels[theirs])
+                    found.pairs.append(ours[passed] << 32 | theirs[passed])
+                    np.add.at(partners, ours[passed], 1)
                 done, step = done + step, 4 * step
                 has_more, has_enough = widths > done, partners[left] >= query.enough
                 found.cut_short.append(left[has_more & has_enough])
                 left, starts, widths, turns = (
                     a[has_more & ~has_enough] for a in (left, starts, widths, turns)
                 )
+
+    def _candidates(
+        self, blocks: _Blocks, needs: Ints, levels: Ints, screen: Test | None
+    ) -> Iterator[tuple[Ints, Ints]]:
+        """The pairs of these blocks that pass the quick tests, about a batch at a time."""
+        waiting, count = [], 0
+        for ours, theirs in self._screened(blocks, needs, levels, screen):
+            lost = np.bitwise_count(self._bits[theirs] & ~self._bits[ours]).astype(np.int64)
+            kept = self._totals[theirs] - self._least * lost >= needs[ours] + needs[theirs]
+            waiting.append(ours[kept] << 32 | theirs[kept])
+            if (count := count + len(waiting[-1])) >= BATCH // 2:
+                pairs, waiting, count = np.concatenate(waiting), [], 0
+                yield pairs >> 32, pairs & 0xFFFFFFFF
+        if count:
+            pairs = np.concatenate(waiting)
+            yield pairs >> 32, pairs & 0xFFFFFFFF
+
+    def _screened(
+        self, blocks: _Blocks, needs: Ints, levels: Ints, screen: Test | None
+    ) -> Iterator[tuple[Ints, Ints]]:
+        """Each bit that only a pair's left row has stands for a token that it cannot share."""
+        left, starts, widths, others = blocks
+        bits, lacking = self._bits[left], ~self._bits[others]
+        spares = (self._totals[left] - needs[left] - needs[others[starts]]) // self._least
+        spares = spares.clip(0, 64).astype(np.uint8)
+        # Rows that are tried with the same others make a matrix, which is far quicker than a list of pairs.
+        firsts = run_starts(starts << 32 | widths).nonzero()[0]
+        heights = np.diff(firsts, append=len(left))
+        is_matrix = heights * widths[firsts] >= MATRIX_PAIRS
+        for first, height in zip(firsts[is_matrix].tolist(), heights[is_matrix].tolist(), strict=True):
+            columns = slice(starts[first], starts[first] + widths[first])
+            step = max(1, BATCH // 2 // widths.item(first))
+            self._budget.spend(height * widths.item(first) // MATRIX_SAVING)
+            for start in range(first, first + height, step):
+                rows = slice(start, min(start + step, first + height))
+                passed = np.bitwise_count(bits[rows, None] & lacking[columns]) <= spares[rows, None]
+                if screen and MATRIX_SAVING * np.count_nonzero(passed) > passed.size:
+                    wanted = levels[left[rows], None] + levels[others[columns]].min()
+                    passed &= screen(left[rows, None], others[None, columns], wanted)
+                ours, theirs = np.divmod(np.flatnonzero(passed), passed.shape[1])
+                yield left[rows][ours], others[columns][theirs]
+        listed = (~is_matrix).repeat(heights).nonzero()[0]
+        self._budget.spend(int(widths[listed].sum()))
+        for batch in batches(widths[listed], BATCH):
+            some, counts = listed[batch], widths[listed[batch]]
+            owners, at = spans(starts[some], counts)
+            kept = np.flatnonzero(
+                np.bitwise_count(bits[some].repeat(counts) & lacking[at]) <= spares[some].repeat(counts)
+            )
+            yield left[some][owners[kept]], others[at[kept]]
 
     def _blocks(self, query: Query, needs: Ints, found: Found | None) -> Iterator[_Blocks]:
         """The pairs to be tried. Hubs go to `found`, or without it are to be tried too."""

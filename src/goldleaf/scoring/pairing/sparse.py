@@ -49,7 +49,8 @@ class SparseHungarian:
         self._finder, self._budget, self._progress = finder, budget, progress
         self._split, self._size = finder.sides.split, len(copies)
         self._is_left = np.arange(self._size) < self._split
-        self._spare, self._total = copies.copy(), int(copies[: self._split].sum())
+        self._copies, self._total = copies, int(copies[: self._split].sum())
+        self._spare = copies.copy()
         """How many copies of each row are unmatched, and on the left have not given up."""
         self.levels = finder.ceilings * self._is_left
         self.potentials = finder.sizes * self._is_left
@@ -79,11 +80,16 @@ class SparseHungarian:
         return self._pairs()
 
     def losing_paths(self) -> Ints:
-        """The left rows that some pair would profit more, if it shared every path that both its rows have."""
+        """The left rows that some pair would profit more, if it shared every path that both its rows have.
+
+        There are none if the matching already shares every path that both sides have.
+        """
         left = self._is_left & (self.levels == 0) & (self.potentials[: self._size] < self._finder.sizes)
         if not self._finder.row_tokens.flat:
             both = self._finder.row_tokens.paths.common(*self._finder.gold_and_pred(self._tails, self._heads))
             left[self._tails[both > self.potentials[self._tails] - self.potentials[self._heads]]] = True
+        if left.any() and self._flows @ self._shared == self._finder.most_shared(self._copies):
+            return NOTHING
         return np.flatnonzero(left)
 
     def _slacks(self, edges: Mask | slice) -> Ints:

@@ -30,6 +30,7 @@ from goldleaf.scoring.arrays import (
 from goldleaf.scoring.cells import Cells
 from goldleaf.scoring.paths import format_path
 from goldleaf.scoring.tables import ArrayField, Table, as_array
+from goldleaf.scoring.values.matcher import Matcher
 
 ORDINARY, REPEAT, LENIENT = range(3)
 """Kinds of token. Only ordinary ones can prove that a pair is forced."""
@@ -38,7 +39,9 @@ MAX_WORTH = 1 << 30
 """The worth of all the values in a table. Matched and shared worth must fit in one 64-bit number."""
 
 GRID_PAIRS = 256
-"""From this many pairs on, rows with one token for each field are compared field by field."""
+"""From this many pairs on, token sets are compared as a `_Grid` if they fit one."""
+GRID_BITS = 128
+"""The most tokens that a grid holds as bits."""
 
 _LOW = 0xFFFFFFFF
 
@@ -52,7 +55,7 @@ class Entries(NamedTuple):
     worths: Ints | None
     """None if every token is worth 1."""
     slots: Ints | None = None
-    """Where each field's tokens start, if no row has two tokens of one field."""
+    """The bounds of the first fields' tokens, if no row has two tokens of one of these fields."""
 
 
 def add_up(owners: Ints, worths: Ints | None, size: int) -> Ints:
@@ -88,11 +91,7 @@ class TokenSets:
     def common(self, gold: Ints, pred: Ints) -> Ints:
         """The worth of the tokens that each of these pairs of rows has in common. The arguments broadcast."""
         if (gold.ndim > 1 or len(gold) >= GRID_PAIRS) and self._grid:
-            sums = np.zeros(np.broadcast_shapes(gold.shape, pred.shape), np.int32)
-            for tokens, worth in self._grid:
-                same = tokens.take(gold) == tokens.take(pred)
-                sums += same if worth == 1 else same * np.int32(worth)
-            return sums.astype(np.int64)
+            return self._grid.common(gold, pred)
         if gold.ndim > 1:
             gold, pred = np.broadcast_arrays(gold, pred)
             return self.common(gold.ravel(), pred.ravel()).reshape(gold.shape)
@@ -104,16 +103,46 @@ class TokenSets:
         return add_up(both >> 32, None if self.worths is None else self.worths[both & _LOW], len(gold))
 
     @cached_property
-    def _grid(self) -> list[tuple[Ints, int]]:
-        """Each field's token in each row, and its worth. Empty unless most rows have most fields."""
-        slots, size = self._slots, len(self.sizes)
-        if slots is None or len(slots) * size > 4 * len(self._tokens):
-            return []
-        grid = np.tile(-1 - np.arange(size, dtype=np.int32), (len(slots), 1))  # No blank equals another.
-        fields = np.arange(len(slots)).repeat(np.diff(slots, append=len(self.kinds)))
-        grid[fields[self._tokens], np.arange(size).repeat(self.sizes)] = self._tokens
-        worths = [1] * len(slots) if self.worths is None else self.worths[slots].tolist()
-        return list(zip(grid, worths, strict=True))
+    def _grid(self) -> "_Grid | None":
+        """None if the tokens are too many for bits, and are not in fields that most rows have."""
+        size, slots, tokens = len(self.sizes), self._slots, self._tokens
+        is_used = np.bincount(tokens, minlength=len(self.kinds)) > 0
+        room = GRID_BITS if self.worths is None else 0
+        if slots is None or np.count_nonzero(is_used) <= room:
+            slots = np.zeros(1, np.int64)
+        if np.count_nonzero(is_used[slots[-1] :]) > room or (len(slots) - 1) * size > 4 * len(tokens):
+            return None
+        rows, in_field = np.arange(size).repeat(self.sizes), tokens < slots[-1]
+        fields = np.tile(
+            -1 - np.arange(size, dtype=np.int32), (len(slots) - 1, 1)
+        )  # No blank equals another.
+        fields[np.arange(len(fields)).repeat(np.diff(slots))[tokens[in_field]], rows[in_field]] = tokens[
+            in_field
+        ]
+        places = bounds_of(is_used[slots[-1] :])
+        bits = np.zeros((size, -(-places[-1] // 64) * 64), np.bool_)
+        bits[rows[~in_field], places[tokens[~in_field] - slots[-1]]] = True
+        worths = [1] * len(fields) if self.worths is None else self.worths[slots[:-1]].tolist()
+        return _Grid(fields, worths, np.packbits(bits, axis=1).view(np.uint64).T.copy())
+
+
+class _Grid(NamedTuple):
+    """Token sets as arrays with an entry for each row, which are compared without sorting."""
+
+    fields: Ints
+    """The token of each field."""
+    worths: list[int]
+    words: NDArray[np.uint64]
+    """A bit for each token that is in no field."""
+
+    def common(self, gold: Ints, pred: Ints) -> Ints:
+        sums = np.zeros(np.broadcast_shapes(gold.shape, pred.shape), np.int32)
+        for tokens, worth in zip(self.fields, self.worths, strict=True):
+            same = tokens.take(gold) == tokens.take(pred)
+            sums += same if worth == 1 else same * np.int32(worth)
+        for bits in self.words:
+            sums += np.bitwise_count(bits.take(gold) & bits.take(pred))
+        return sums.astype(np.int64)
 
 
 class RowTokens:
@@ -197,17 +226,19 @@ class RowTokens:
     def tested_matches(self, gold: Ints, pred: Ints) -> Ints:
         """The worth of the own values that differ, but that a matcher passes. The arguments broadcast."""
         sums = np.zeros(np.broadcast_shapes(gold.shape, pred.shape), np.int64)
-        for leaf, ids in self._tested_ids.items():
-            match = self.cells.matchers[leaf].match(ids.take(gold), ids.take(pred))
-            sums += match if self.worths is None else match * self.worths[leaf]
+        for ids, matcher, worth in self.tested_leaves:
+            match = matcher.match(ids.take(gold), ids.take(pred))
+            sums += match if worth == 1 else match * worth
         return sums
 
     @cached_property
-    def _tested_ids(self) -> dict[int, Ints]:
-        """For each leaf with a matcher, its id in each row."""
-        found: dict[int, Ints] = {leaf: np.zeros(self.table.size, np.int64) for leaf in self.cells.matchers}
-        for leaf, ids in found.items():
+    def tested_leaves(self) -> list[tuple[Ints, Matcher, int]]:
+        """For each leaf with a matcher: its id in each row, the matcher, and its worth."""
+        found: list[tuple[Ints, Matcher, int]] = []
+        for leaf, matcher in self.cells.matchers.items():
+            ids = np.zeros(self.table.size, np.int64)
             ids[as_array(self.table.leaves[leaf].rows)] = self.cells.ids[leaf]
+            found.append((ids, matcher, 1 if self.worths is None else self.worths.item(leaf)))
         return found
 
     def first_alike(self, rows: Ints) -> Ints:
@@ -241,20 +272,20 @@ class RowTokens:
         for leaf in cells.lenient_leaves:
             kinds[cells.token_bounds[leaf] : cells.token_bounds[leaf + 1]] = LENIENT
         if not len(cells.lenient_cells):
-            return Entries(cells.rows, cells.tokens, kinds, worths, cells.token_bounds[:-1])
+            return Entries(cells.rows, cells.tokens, kinds, worths, cells.token_bounds)
         rows = np.concatenate([cells.rows, cells.rows[cells.lenient_cells]])
         return Entries(rows, np.concatenate([cells.tokens, cells.lenient_tokens]), kinds, worths)
 
     def _own_bounds(self) -> Entries:
         """`_own_values`, with the tokens of a leaf that has a matcher replaced by its buckets."""
         entries = self._own_values()
-        for leaf, matcher in self.cells.matchers.items():
+        for leaf, (ids, matcher, _) in zip(self.cells.matchers, self.tested_leaves, strict=True):
             rows, tokens, (start, stop) = (
                 entries.rows,
                 entries.tokens,
                 self.cells.token_bounds[leaf : leaf + 2],
             )
-            own, ids = (tokens >= start) & (tokens < stop), self._tested_ids[leaf]
+            own = (tokens >= start) & (tokens < stop)
             gold = ids[: self.table.gold_size].nonzero()[0]
             owners, reached = matcher.buckets_reached(ids[gold])
             buckets = np.append(
@@ -270,7 +301,7 @@ class RowTokens:
 
     def _own_paths(self) -> Entries:
         cells, count = self.cells, len(self.table.leaves)
-        return Entries(cells.rows, cells.leaves, np.zeros(count, np.int8), self.worths, np.arange(count))
+        return Entries(cells.rows, cells.leaves, np.zeros(count, np.int8), self.worths, np.arange(count + 1))
 
     @cached_property
     def _value_entries(self) -> Entries:
@@ -334,4 +365,6 @@ def _join(parts: list[Entries]) -> Entries:
         offset += len(part.kinds)
     rows, kinds = np.concatenate([p.rows for p in parts]), np.concatenate([p.kinds for p in parts])
     worths = [part.worths for part in parts if part.worths is not None]
-    return Entries(rows, np.concatenate(tokens), kinds, np.concatenate(worths) if worths else None)
+    return Entries(
+        rows, np.concatenate(tokens), kinds, np.concatenate(worths) if worths else None, parts[0].slots
+    )

@@ -1,15 +1,14 @@
 """Tests given pairs of a field's values under its lenient rule, where listing every match would be slow."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from functools import cached_property, reduce
 from itertools import chain
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from goldleaf.common.collector import collector_paused
-from goldleaf.scoring.arrays import Ints, Mask, renumber, spans
+from goldleaf.scoring.arrays import Ints, Mask, renumber, repeat_numbers, spans
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values import near
 from goldleaf.scoring.values.interning import Ids, Key, Values
@@ -50,11 +49,17 @@ class Matcher:
         differ = gold != pred
         found: Mask = np.zeros(differ.shape, np.bool_)
         for setting in self._settings if differ.any() else ():
-            if (tried := setting.may_match(gold, pred) & differ).any():
-                first, second = (np.broadcast_to(side, tried.shape)[tried] for side in (gold, pred))
-                allowed = ~(self._is_member[first] & self._is_member[second])
-                found[tried] |= setting.match(first, second) & allowed
+            at = np.nonzero(setting.may_match(gold, pred) & differ)
+            first, second = (np.broadcast_to(side, differ.shape)[at] for side in (gold, pred))
+            allowed = setting.known[first] & setting.known[second]
+            if (allowed := allowed & ~(self._is_member[first] & self._is_member[second])).any():
+                allowed[allowed] = setting.match(first[allowed], second[allowed])
+                found[at] |= allowed
         return found
+
+    def may_match(self, gold: Ints, pred: Ints) -> Mask:
+        """A quick test that every pair passes that `match` marks."""
+        return reduce(np.logical_or, (each.may_match(gold, pred) for each in self._settings)) & (gold != pred)
 
     def bucket_of(self, pred: Ints) -> Ints:
         """A number for each predicted id. An id matches only those gold ids that reach its bucket."""
@@ -124,28 +129,38 @@ class _Numbers:
 
 
 class _Sketches:
-    """128 bits for each id, one set for each of its features, such as its words.
+    """128 bits for each id, with one set for each of its features, such as its words.
 
     Two ids that match differ in no more features, and so in no more bits, than the larger of their `spares`.
     """
 
-    def __init__(self, size: int, ids: Ints, counts: Ints, features: NDArray[Any], spares: Ints) -> None:
-        places = (features.astype(np.uint32) * np.uint32(0x9E3779B1)) >> np.uint32(25)
-        marks = np.zeros((size, 128), np.bool_)
-        marks.reshape(-1)[(128 * ids).repeat(counts) + places] = True
-        self._bits = np.packbits(marks, axis=1).view(np.uint64).T.copy()
+    def __init__(self, size: int, ids: Ints, counts: Ints, features: Ints, spares: Ints) -> None:
+        packed = np.sort(ids.repeat(counts) << 16 | _hash16(features))
+        features = _hash16(repeat_numbers(packed) << 16 | packed & 0xFFFF)  # A repeat is another feature.
+        # The commonest features get bits of their own.
+        places = np.empty(1 << 16, np.int64)
+        places[np.bincount(features, minlength=1 << 16).argsort()] = np.arange(1 << 16) % 128
+        marks = np.zeros(size * 128, np.bool_)
+        marks[packed >> 16 << 7 | places[features]] = True
+        self._bits = np.packbits(marks).view(np.uint64).reshape(size, 2).T.copy()
         self._spares = np.zeros(size, np.uint8)
-        self._spares[ids] = np.minimum(spares, 128)
-        self.known = np.zeros(size, np.bool_)
-        self.known[ids] = True
+        self._spares[ids] = spares.clip(0, 128)
 
-    def are_close(self, ids: Ints, others: "_Sketches", other_ids: Ints) -> Mask:
-        low, high = (
-            np.bitwise_count(ours[ids] ^ theirs[other_ids])
-            for ours, theirs in zip(self._bits, others._bits, strict=True)
-        )
-        close: Mask = low + high <= np.maximum(self._spares[ids], others._spares[other_ids])
-        return close & self.known[ids] & others.known[other_ids]
+    def are_close(self, first: Ints, second: Ints) -> Mask:
+        low, high = (np.bitwise_count(bits.take(first) ^ bits.take(second)) for bits in self._bits)
+        low += high
+        close: Mask = (low <= self._spares.take(first)) | (low <= self._spares.take(second))
+        return close
+
+
+def _hash16(numbers: Ints) -> Ints:
+    return (numbers.astype(np.uint32) * np.uint32(0x9E3779B1) >> 16).astype(np.int64)
+
+
+def _marks(ids: Iterable[int], size: int) -> Mask:
+    marks = np.zeros(size, np.bool_)
+    marks[list(ids)] = True
+    return marks
 
 
 class _Texts:
@@ -159,10 +174,10 @@ class _Texts:
         characters = np.frombuffer(joined, np.uint32)
         pairs = characters[:-1] * np.uint32(0x10DCD) + characters[1:]
         self._sketches = _Sketches(size, ids, lengths + 1, pairs, 4 * self._edits[ids])
-        self.known = self._sketches.known
+        self.known = _marks(texts, size)
 
     def may_match(self, gold: Ints, pred: Ints) -> Mask:
-        return self._sketches.are_close(gold, self._sketches, pred)
+        return self._sketches.are_close(gold, pred)
 
     def match(self, gold: Ints, pred: Ints) -> Mask:
         from rapidfuzz.distance import Levenshtein
@@ -176,22 +191,22 @@ class _Texts:
 
 class _Words:
     def __init__(self, values: Values, ids: Ids, keys: Mapping[int, Key], share: float) -> None:
-        self._share, self._words, self._sketches = share, near.words_by_side(values, ids, keys), []
-        for side in self._words:
-            sets = [words.all for words in side.values()]
-            counts = np.fromiter(map(len, sets), np.int64)
-            features = np.fromiter(map(hash, chain.from_iterable(sets)), np.int64)
-            spares = 2 * (
-                counts - np.array([needed_words(words, share) for words in side.values()], np.int64)
-            )
-            own = np.fromiter(side, np.int64)
-            self._sketches.append(_Sketches(len(ids) + 1, own, counts, features, spares.clip(0)))
-        self.known = self._sketches[0].known | self._sketches[1].known
+        self._share, self._size = share, len(ids) + 1
+        gold, pred = self._words = near.words_by_side(values, ids, keys)
+        self.known = _marks([*gold, *pred], self._size)
+        # An id's words may differ between the sides, so the prediction's sketches follow gold's.
+        own = np.array([*gold, *(self._size + each for each in pred)], np.int64)
+        sets = [words.all for side in self._words for words in side.values()]
+        counts = np.fromiter(map(len, sets), np.int64)
+        features = np.fromiter(map(hash, chain.from_iterable(sets)), np.int64)
+        needed = np.array([needed_words(count, share) for count in range(counts.max(initial=0) + 1)])
+        spares = 2 * (counts - needed[counts])
+        self._sketches = _Sketches(2 * self._size, own, counts, features, spares)
 
     def may_match(self, gold: Ints, pred: Ints) -> Mask:
-        return self._sketches[0].are_close(gold, self._sketches[1], pred)
+        return self._sketches.are_close(gold, self._size + pred)
 
     def match(self, gold: Ints, pred: Ints) -> Mask:
         golds, preds = self._words
-        pairs = zip(map(golds.__getitem__, gold.tolist()), map(preds.__getitem__, pred.tolist()), strict=True)
-        return np.array([share_words(first, second, self._share) for first, second in pairs], np.bool_)
+        pairs = zip(map(golds.get, gold.tolist()), map(preds.get, pred.tolist()), strict=True)
+        return np.array([bool(a and b and share_words(a, b, self._share)) for a, b in pairs], np.bool_)

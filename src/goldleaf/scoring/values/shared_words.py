@@ -53,9 +53,9 @@ def words_of(texts: Sequence[str], ignore_accents: bool) -> list[Words]:
     return found
 
 
-def needed_words(words: Words, share: float) -> int:
+def needed_words(count: int, share: float) -> int:
     # The 1e-9 offsets float error, so that 0.7 of 10 words is 7.
-    return max(1, math.ceil(len(words.all) * share - 1e-9))
+    return max(1, math.ceil(count * share - 1e-9))
 
 
 def word_pairs(
@@ -86,7 +86,7 @@ def word_pairs(
 
 
 def share_words(first: Words, second: Words, share: float) -> bool:
-    needed = needed_words(first if len(first.all) > len(second.all) else second, share)
+    needed = needed_words(max(len(first.all), len(second.all)), share)
     return len(first.all & second.all) >= needed and first.numbers == second.numbers
 
 
@@ -95,7 +95,7 @@ class _Index:
 
     def __init__(self, texts: list[Words], share: float) -> None:
         self._texts, self._share = texts, share
-        self._needed = np.array([needed_words(words, share) for words in texts])
+        self._needed = np.array([needed_words(len(words.all), share) for words in texts])
         holders = defaultdict(list)
         for at, words in enumerate(texts):
             for word in words.all:
@@ -103,7 +103,7 @@ class _Index:
         self._holders = {word: np.array(indices) for word, indices in holders.items()}
 
     def matches(self, words: Words) -> list[int]:
-        needed = needed_words(words, self._share)
+        needed = needed_words(len(words.all), self._share)
         holders = sorted((self._holders[word] for word in words.all if word in self._holders), key=len)
         if len(holders) < needed:
             return []
