@@ -50,6 +50,7 @@ CUT_SHORT = [
     *SPARSE,
     (join, "FIRST_TRIED", 1),
     (sparse, "FIRST_PARTNERS", 1),
+    (sparse, "MANY_PARTNERS", 1),
     (join, "BATCH", 20),
     (tokens, "GRID_BITS", 6),
     (join, "TURN_ROWS", 2),

@@ -1,9 +1,9 @@
 """Finds *anchors*: pairs that every optimal pairing in order contains. They cut a long array into short ones.
 
-Take any pairing in order as a guess, and let a row's *lead* be what it matches in the guess, less the most that
-it matches with any other row. Another pairing departs from the guess for stretches of rows, and over a stretch
-it falls behind by at least the sum of their leads. So a pair of the guess is an anchor if every stretch
-around it has a positive sum.
+Take any pairing in order as a guess, and let a row's *lead* be what it matches in the guess, less the most
+that it matches with any other row. Another pairing departs from the guess for stretches of rows, and over a
+stretch it falls behind by at least the sum of their leads. So a pair of the guess is an anchor if every
+stretch around it has a positive sum.
 """
 
 from bisect import bisect_left
@@ -28,7 +28,7 @@ _LOW = 0xFFFFFFFF
 
 
 def take_anchors(row_tokens: RowTokens, items: Items, weigh: Weigh) -> tuple[Ints, Ints, Ints, Ints]:
-    """The anchors' gold items and predicted items, the items that could still pair, and their new problems."""
+    """The anchors' gold items and predicted items, the items that could still pair, and their problems."""
     golds, preds, rest = [NOTHING], [NOTHING], np.arange(len(items.rows))
     before = _long_pairs(items).sum()
     budget = Budget(min(LEAST_WORK + int(before) // 4, MAX_SEARCHED_PAIRS))
@@ -84,7 +84,8 @@ def _anchors(finder: PairFinder, percentage: int) -> tuple[Ints, Ints]:
 
     def best_beside(partners: Ints) -> Ints:
         """For each left row, at least the most that it matches with any row but its partner."""
-        best, is_other = unseen.copy(), partners[left] != right
+        best: Ints = unseen.copy()
+        is_other = partners[left] != right
         np.maximum.at(best, left[is_other], matched[is_other])
         return best
 
@@ -105,7 +106,7 @@ def _anchors(finder: PairFinder, percentage: int) -> tuple[Ints, Ints]:
 
 
 def _guess(sides: Sides, left: Ints, right: Ints) -> Ints:
-    """A partner or -1 for each left row: these pairs, and between them each row with the next that is free."""
+    """A partner or -1 for each left row: these pairs, and after each the next rows on both sides."""
     firsts = run_starts(sides.problems[: sides.split]).nonzero()[0]
     starts = sides.split + run_starts(sides.problems[sides.split :]).nonzero()[0]
     opposite = np.full(sides.split, -1)

@@ -172,7 +172,9 @@ class TokenJoin:
         for left, starts, widths, others in self._blocks(query, needs, found if with_hubs else None):
             # Rows start at different places, so that those which stop early find different partners.
             done, step = 0, _NEVER if query.enough == _NEVER else FIRST_TRIED
-            turns = (scramble(np.arange(len(left)) // TURN_ROWS) >> 32).astype(np.int64) * (widths > step)
+            turns: Ints = (scramble(np.arange(len(left)) // TURN_ROWS) >> 32).astype(np.int64) * (
+                widths > step
+            )
             while len(left):
                 first, counts = (turns + done) % widths, np.minimum(step, widths - done)
                 straight = np.minimum(counts, widths - first)

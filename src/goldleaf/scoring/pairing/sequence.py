@@ -80,7 +80,7 @@ def _edges(weights: Weights, strips: list[slice], reach: int) -> list[Edge]:
 
 
 def _totals(edge: Edge, start: int, stop: int) -> Ints:
-    """An edge's totals for the columns from `start` to `stop`, both included. Past its end they stay level."""
+    """An edge's totals from column `start` to `stop`, both included. Past its end they stay level."""
     return edge[1].take(np.arange(start, stop + 1) - edge[0], mode="clip")
 
 
@@ -114,7 +114,7 @@ def _after(totals: Ints, lines: Iterable[Ints]) -> Ints:
 
 
 def _advance(totals: Ints, line: Ints, best: Ints) -> None:
-    """Fill the next row of the table: the best total for each prefix of the columns. The first is unchanged."""
+    """Fill the next row of the table: the best total for each prefix of the columns but the first."""
     inner = best[1:]
     np.add(totals[:-1], line, out=inner)
     np.maximum(inner, totals[1:], out=inner)

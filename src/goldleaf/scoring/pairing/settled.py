@@ -57,7 +57,7 @@ class Kinds:
 
     def pair(self, weigh: Weigh, hasher: RowHasher, progress: OnProgress | None) -> tuple[Ints, Ints, Ints]:
         """Pairs of gold and predicted items, and the items that are left to a dense solver."""
-        dense_cost = self._pairs if self._row_tokens.lenient else self._pairs // 4
+        dense_cost = self._pairs // 4 if self._row_tokens.exact else 2 * self._pairs
         budget, margins = Budget(min(LEAST_WORK + dense_cost, MAX_SEARCHED_PAIRS)), self._margins()
         settled = self._twins * (margins > 0)
         # If few twins are in doubt, solving them too takes less time than a second round might.

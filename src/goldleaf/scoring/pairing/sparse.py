@@ -30,6 +30,8 @@ from goldleaf.scoring.pairing.join import Budget, Query, TooDenseError
 
 FIRST_PARTNERS = 8
 """A row that ties with very many others at first keeps about this many of them."""
+MANY_PARTNERS = 32
+"""Past this many, such rows are taken to reach most of the graph."""
 MOST_EDGES = 1 << 21
 EDGES_PER_ROW = 32
 """The graph may have `MOST_EDGES` edges, and this many more for each row."""
@@ -52,7 +54,9 @@ class SparseHungarian:
         self._copies, self._total = copies, int(copies[: self._split].sum())
         self._spare = copies.copy()
         """How many copies of each row are unmatched, and on the left have not given up."""
-        self.levels = finder.ceilings * self._is_left
+        # A row that can match little would tie with nearly any other, so it waits until most are taken.
+        wait = int(np.median(finder.ceilings[: self._split])) // 2
+        self.levels = np.maximum(finder.ceilings, wait) * self._is_left
         self.potentials = finder.sizes * self._is_left
         """A left row's profit in shared paths, or minus a right row's price."""
         self._tails = self._heads = self._shared = self._flows = NOTHING
@@ -64,6 +68,8 @@ class SparseHungarian:
         """The left and the right row of each pair of copies in a maximum-weight matching."""
         self._add_edges(self._is_left, ~self._is_left)
         while (reached := self._augment()).any():
+            if self._enough > MANY_PARTNERS and (reached[: self._size] & self._cut_short).any():
+                reached = self._all_but_outlets()
             left, right = reached[: self._size] & self._is_left, ~(reached[: self._size] | self._is_left)
             if (unsure := left & self._cut_short).any():
                 if self._add_edges(unsure, right, resuming=True):
@@ -160,14 +166,10 @@ class SparseHungarian:
         """Make the flow a maximum one, and mark the nodes that are then reached."""
         self._budget.spend(EDGE_COST * (len(self._tails) + self._size))
         tight = (self._slacks(slice(None)) == 0).nonzero()[0]
-        # A row with no profit loses nothing by giving up its partner, or by having none.
-        leaves = self._is_left & (self.levels == 0) & (self.potentials[: self._size] == 0)
-        self._spare[leaves] = 0
+        self._spare[: self._split] *= self._ends()[: self._split] == 0
         tails, heads = self._tails[tight], self._heads[tight]
         for count in range(SHORTCUTS + 1):
-            ends = np.zeros(len(self.potentials), np.int64)
-            ends[: self._size] = np.where(self._is_left, leaves * _UNBOUNDED, self._spare)
-            edges = tight
+            edges, ends = tight, self._ends()
             if count < SHORTCUTS:
                 # From a node that can end a path, the rest of the graph is seldom needed.
                 is_last, can_end = (ends > 0)[heads], ends > 0
@@ -182,6 +184,26 @@ class SparseHungarian:
         if self._progress:
             self._progress(self._total - int(self._spare[: self._split].sum()), self._total)
         return reached
+
+    def _all_but_outlets(self) -> Mask:
+        """The nodes with no path to an end. They hold the reached ones, and their duals can move as well.
+
+        A row with very many ties reaches most of them anyway, and so its ties among them need no search.
+        """
+        tight, used = (self._slacks(slice(None)) == 0).nonzero()[0], self._flows.nonzero()[0]
+        ends, sink = self._ends().nonzero()[0], len(self.potentials)
+        tails = np.concatenate([self._heads[tight], self._tails[used], np.full(len(ends), sink)])
+        heads = np.concatenate([self._tails[tight], self._heads[used], ends])
+        others = np.ones(sink + 1, np.bool_)
+        others[_reachable(tails, heads, sink)] = False
+        return others[:-1]
+
+    def _ends(self) -> Ints:
+        """How many paths can end at each node. A left row with no profit can give up its partners."""
+        ends = np.zeros(len(self.potentials), np.int64)
+        has_none = (self.levels == 0) & (self.potentials[: self._size] == 0)
+        ends[: self._size] = np.where(self._is_left, has_none * _UNBOUNDED, self._spare)
+        return ends
 
     def _reach(self, tight: Ints) -> Mask:
         reached = np.zeros(len(self.potentials) + 1, np.bool_)

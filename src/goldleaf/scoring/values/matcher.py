@@ -59,7 +59,9 @@ class Matcher:
 
     def may_match(self, gold: Ints, pred: Ints) -> Mask:
         """A quick test that every pair passes that `match` marks."""
-        return reduce(np.logical_or, (each.may_match(gold, pred) for each in self._settings)) & (gold != pred)
+        passed: Mask = reduce(np.logical_or, (each.may_match(gold, pred) for each in self._settings))
+        passed &= gold != pred
+        return passed
 
     def bucket_of(self, pred: Ints) -> Ints:
         """A number for each predicted id. An id matches only those gold ids that reach its bucket."""
