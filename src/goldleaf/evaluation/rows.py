@@ -1,7 +1,7 @@
 """Gold's rows and the prediction's, aligned as the scorer paired them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Literal, NamedTuple, TypeVar
@@ -87,11 +87,10 @@ class Alignment:
             marks[numbers[mask]] = True
         return marks
 
-    def flawed(self, fields: Iterable[str] | None = None) -> Mask:
+    def flawed(self, fields: Container[str] | None = None) -> Mask:
         """The rows with an error, in any field or in one of these."""
-        wanted = None if fields is None else set(fields)
         return self.rows_with(
-            (column.codes != MATCHED) & (wanted is None or column.field in wanted) for column in self.columns
+            (column.codes != MATCHED) & (fields is None or column.field in fields) for column in self.columns
         )
 
     def contents(self, side: Literal["gold", "pred"]) -> NDArray[np.uint64]:

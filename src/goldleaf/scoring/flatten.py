@@ -16,7 +16,7 @@ from goldleaf.scoring.input.packaging import may_be_json, repack
 from goldleaf.scoring.paths import format_path, parse_path
 from goldleaf.scoring.rule_sets import RULE_SETS
 from goldleaf.scoring.rules import NO_RULE, FieldRule, Rules
-from goldleaf.scoring.schema.nodes import SchemaNode
+from goldleaf.scoring.schema.nodes import NodesByField, SchemaNode
 from goldleaf.scoring.tables import (
     GOLD_ROOT,
     ArrayField,
@@ -60,7 +60,7 @@ class Flattened:
     def __init__(self, pred: Any, gold: Any, node: SchemaNode, rules: Rules, has_open_maps: bool) -> None:
         self.root = Table((), (), "position", 1, 2, (), ())
         self.root_fields: list[RootField] = []
-        self._nodes: dict[tuple[str, ...], SchemaNode] = {(): node}
+        self.nodes = NodesByField(node)
         self._repacked: dict[str, list[str]] = {}
         self._rules, self._rule_set, self._has_open_maps = rules, RULE_SETS[rules.base], has_open_maps
         gold, pred = self._rule_set.root_value(gold), self._rule_set.root_value(pred)
@@ -75,12 +75,6 @@ class Flattened:
         yield from map(root_values, self.root_fields)
         for table in self.root.descendants():
             yield from (leaf.values for leaf in table.leaves)
-
-    def node_at(self, keys: tuple[str, ...]) -> SchemaNode:
-        """The node of a root field. Nodes are kept, since an inferred one reads all of its keys."""
-        if keys not in self._nodes:
-            self._nodes[keys] = self.node_at(keys[:-1]).key(keys[-1])
-        return self._nodes[keys]
 
     def accept(self, readings: Mapping[str, Sequence[Any]]) -> dict[tuple[Any, ...], list[Any]]:
         """Attach accepted readings to the array fields, and return those of the root fields by their keys."""

@@ -13,7 +13,7 @@ from goldleaf.evaluation.losses import NO_VERDICTS, is_withheld
 from goldleaf.evaluation.readings import Normalizer, Resolved, resolve
 from goldleaf.scoring.paths import format_path, parse_path
 from goldleaf.scoring.result import Score
-from goldleaf.scoring.schema.nodes import GoldNode
+from goldleaf.scoring.schema.nodes import GoldNode, NodesByField
 from goldleaf.scoring.values.interning import boolean_as_text
 from goldleaf.scoring.verdicts.counts import MATCHED, UNFOUND
 from goldleaf.scoring.verdicts.records import Column
@@ -105,6 +105,8 @@ class Answers:
         self.columns = {column.field: column for column in self._score.columns}
         self._rows = {"": 1} | {column.table: column.gold_size for column in self._score.columns}
         """How many items gold has in each array."""
+        gold, schema = self._loaded.gold, self._loaded.schema
+        self._nodes = NodesByField(GoldNode.root(gold) if schema is None else known_schema(schema).root())
 
     def tally(self, query: FieldQuery) -> FieldTally:
         column = self.columns.get(query.field)
@@ -158,12 +160,12 @@ class Answers:
         Only declared names count, because an open map would accept any misspelling. Without a schema, gold
         may omit a key that has no answer. But if no row of an array has the key, the array lacks the field.
         """
-        gold, schema = self._loaded.gold, self._loaded.schema
-        node = GoldNode.root(gold) if schema is None else known_schema(schema).root()
-        for step in parse_path(field):
-            if not (step in node.names if isinstance(step, str) else "array" in node.types):
-                return None if schema is None and not table_of(field) else False
-            node = node.key(step) if isinstance(step, str) else node.item()
+        steps = parse_path(field)
+        for end, step in enumerate(steps):
+            above = self._nodes[steps[:end]]
+            if not (step in above.names if isinstance(step, str) else "array" in above.types):
+                return None if self._loaded.schema is None and not table_of(field) else False
+        node = self._nodes[steps]
         types = node.types - {"null"}
         if not types or types - {"object", "array"}:
             return True

@@ -11,6 +11,7 @@ from operator import attrgetter
 from typing import Any
 
 from goldleaf.scoring.input.natives import JSON_TYPES, as_json, as_name
+from goldleaf.scoring.paths import Step
 from goldleaf.scoring.schema.references import BRANCHING, UNIONS, References, as_list
 
 _TYPE_NAMES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
@@ -228,7 +229,7 @@ class GoldNode(SchemaNode):
             return True
         return "array" in self._parent.types if self._step is None else self._step in self._parent.names
 
-    @property
+    @cached_property
     def types(self) -> set[str]:
         kinds = set(map(type, self.values))
         return {name for kind, name in _TYPE_NAMES.items() if kind in kinds}
@@ -242,6 +243,18 @@ class GoldNode(SchemaNode):
 
     def item(self, index: int | None = None) -> "GoldNode":
         return GoldNode(self, None)
+
+
+class NodesByField(dict[tuple[Step, ...], SchemaNode]):
+    """The node of each field under a root. Each is made once, since an inferred one reads all gold there."""
+
+    def __init__(self, root: SchemaNode) -> None:
+        self[()] = root
+
+    def __missing__(self, steps: tuple[Step, ...]) -> SchemaNode:
+        above, step = self[steps[:-1]], steps[-1]
+        node = self[steps] = above.key(step) if isinstance(step, str) else above.item()
+        return node
 
 
 def _by_name(node: dict[str, Any], keyword: str) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from goldleaf.common.wording import format_list
 from goldleaf.scoring.paths import Step, format_path
 from goldleaf.scoring.rules import NO_RULE
-from goldleaf.scoring.schema.nodes import SchemaNode
+from goldleaf.scoring.schema.nodes import NodesByField, SchemaNode
 from goldleaf.scoring.values.declared import NO_MEMBERS, Kind, Members, kind_at, members_at
 from goldleaf.scoring.values.evidence import CHOICES, MANY, Side, Topic, date_agreement, number_agreement
 from goldleaf.scoring.values.interning import Values
@@ -67,7 +67,7 @@ class Conventions:
         survey: Survey | None = None,
     ) -> None:
         self._fields, self._survey = fields, survey
-        self._nodes: dict[tuple[Step, ...], SchemaNode] = {} if schema is None else {(): schema.root}
+        self._nodes = {} if schema is None else NodesByField(schema.root)
         self._has_members = schema is not None and schema.has_members
         self._in_gold: dict[Topic, Counter[str]] = {}
         self._in_pred: dict[Topic, _Votes] = {}
@@ -84,16 +84,10 @@ class Conventions:
         ]
 
     def kind(self, steps: tuple[Step, ...] | None) -> Kind:
-        return kind_at(self._node(steps)) if self._nodes and steps is not None else None
+        return kind_at(self._nodes[steps]) if self._nodes and steps is not None else None
 
     def members(self, steps: tuple[Step, ...] | None) -> Members:
-        return members_at(self._node(steps)) if self._has_members and steps is not None else NO_MEMBERS
-
-    def _node(self, steps: tuple[Step, ...]) -> SchemaNode:
-        if steps not in self._nodes:
-            above, step = self._node(steps[:-1]), steps[-1]
-            self._nodes[steps] = above.key(step) if isinstance(step, str) else above.item()
-        return self._nodes[steps]
+        return members_at(self._nodes[steps]) if self._has_members and steps is not None else NO_MEMBERS
 
     def in_gold(self, topic: Topic) -> Counter[str]:
         self.lookups += 1

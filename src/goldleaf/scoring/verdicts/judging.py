@@ -97,7 +97,7 @@ class Judgement:
     def _refine(self, root_field: RootField, code: int) -> int:
         """A root field's verdict, after the schema, the accepted readings and any judge."""
         keys, gold, pred, rule, _ = root_field
-        if code == FABRICATED and not self.flat.node_at(keys).offered:
+        if code == FABRICATED and not self.flat.nodes[keys].offered:
             return INVENTED_FIELD
         if code == MISREAD and keys in self.accepted:
             codes = (self.keys.verdict(reading, pred, rule, keys) for reading in self.accepted[keys])
