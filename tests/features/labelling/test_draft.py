@@ -120,3 +120,10 @@ def test_the_cells_of_a_grid_keep_their_places(root):
     (root / "schema.json").unlink()
     grids = [[[1, None, 3], [4, 5, 6]], [[4, 5, 6], [1, None, 3]], [[1, None, 3], [4, 9, 6]]]
     assert drafted(root, *({"grid": each} for each in grids)) == ({"grid": grids[0]}, ["grid[1][1]"])
+
+
+def test_a_spreadsheets_headers_meet_the_schema_as_in_grading(root, tmp_path_factory):
+    (sheet := tmp_path_factory.mktemp("system") / "answers.csv").write_text("id,Payee,TOTAL\na,Norvik,6.50\n")
+    goldleaf.draft(sheet, root)
+    value = json.loads((root / "drafts/a.json").read_text())
+    assert (value["payee"], value["total"]) == ("Norvik", 6.5)

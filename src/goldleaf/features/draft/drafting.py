@@ -14,7 +14,7 @@ from goldleaf.common.workers import Progress, map_work
 from goldleaf.datasets.document import Document, SchemaFiles
 from goldleaf.datasets.inputs import RulesLike
 from goldleaf.datasets.names import bare, folded
-from goldleaf.datasets.predictions import Handle
+from goldleaf.datasets.predictions import Handle, fitted
 from goldleaf.evaluation.engine import Evaluation, Systems, list_systems
 from goldleaf.evaluation.options import LocalOptions
 from goldleaf.features.draft.ballot import Drafted, drafted_files
@@ -120,9 +120,9 @@ def _vote(
 ) -> Drafted | None:
     document, handles, path = item
     with collector_paused():
-        loaded = {name: handle.load() for name, handle in handles.items()}
+        schema, source = schemas.of(document).value, document.gold_source
+        loaded = {name: fitted(handle.load(), source, None, schema) for name, handle in handles.items()}
         predictions = {name: each.value for name, each in loaded.items() if each.error is None}
-        schema = schemas.of(document).value
         return drafted_files(document.id, predictions, schema, rules, digest(content_of(path)))
 
 
