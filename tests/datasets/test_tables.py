@@ -390,3 +390,10 @@ def test_a_cell_names_its_documents_file_if_that_exists(tmp_path, path):
     (tmp_path / "Post").mkdir()
     (tmp_path / path.replace("\\", "/")).write_text("x")
     assert load_dataset(gold).documents[0].has_file
+
+
+def test_each_documents_gold_places_the_columns_of_its_own_prediction():
+    shapes = [{"name": "x"}, {"vendor": {"name": "x"}}, {"lines": [{"name": "x"}]}, {"name": ["x"]}]
+    gold = {f"a{number}": shapes[number % 4] for number in range(12)}
+    answers = csv("id,Name\n" + "".join(f"{id},x\n" for id in gold), "answers.csv")
+    assert goldleaf.grade(answers, gold).accuracy == 1

@@ -1,11 +1,12 @@
 """Making a document's JSON from its rows, once its schema is known."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from goldleaf.common.errors import GoldleafError
+from goldleaf.common.json_io import MAX_DEPTH
 from goldleaf.common.wording import format_list, quoted
 from goldleaf.datasets.sources import Labelled
 from goldleaf.datasets.tables.cells import BadCell, cell_value
@@ -15,6 +16,7 @@ from goldleaf.scoring.schema.nodes import GoldNode, SchemaNode
 
 _DAY_COUNT = re.compile(r"[2-5]\d{4}(?:\.\d+)?")
 _BLANKS: tuple[Any, ...] = (None, [], {})
+_MOST_KEPT = 256
 
 
 @dataclass(eq=False)
@@ -24,16 +26,18 @@ class Columns:
     headers: Sequence[Header]
     is_gold: bool
     warnings: Sequence[str] = ()
-    _last: tuple[Any, list[Placed]] | None = field(default=None, repr=False)
+    _placed: dict[Hashable, tuple[Any, list[Placed]]] = field(default_factory=dict, repr=False)
+    """By a schema's id, or by gold's shape. Each holds its schema, so that the id is not reused."""
 
     def placed(self, schema: Any, gold: Any = None) -> list[Placed]:
-        if schema is None and gold is not None:
-            return place_columns(self.headers, GoldNode.root(gold), is_gold=self.is_gold)
-        last = self._last
-        if last is None or last[0] is not schema:
-            node = None if schema is None else SchemaNode.root(schema)
-            last = self._last = schema, place_columns(self.headers, node, is_gold=self.is_gold)
-        return last[1]
+        node = GoldNode.root(gold) if schema is None and gold is not None else None
+        key = _shape(node) if node else id(schema)
+        if (known := self._placed.get(key)) is None:
+            if len(self._placed) >= _MOST_KEPT:
+                self._placed.clear()
+            root = node if schema is None else SchemaNode.root(schema)
+            known = self._placed[key] = schema, place_columns(self.headers, root, is_gold=self.is_gold)
+        return known[1]
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return Columns, (self.headers, self.is_gold, self.warnings)
@@ -152,9 +156,14 @@ class _Builder:
     def _cell(self, place: Place, column: int, rows: Sequence[Row]) -> Any:
         """A column's value, on which the rows must agree. A list may be spread over them."""
         name, found, parts = self._header.names[column], None, {}
+        above: Any = None
         for row in rows:
+            # A document's own fields are often repeated on each of its rows.
+            if type(cell := row[2][column]) is type(above) in (str, int, float) and cell == above:
+                continue
+            above = cell
             try:
-                value = cell_value(row[2][column], place.types, is_gold=self._is_gold)
+                value = cell_value(cell, place.types, is_gold=self._is_gold)
             except BadCell as error:
                 raise self._fault(row, f"column '{name}', {error}") from None
             if value is None:
@@ -179,6 +188,14 @@ class _Builder:
 
     def _fault(self, row: Row, cause: str) -> GoldleafError:
         return GoldleafError(f"{self._header.where}, row {row[1]}, {cause}")
+
+
+def _shape(node: SchemaNode, depth: int = MAX_DEPTH) -> Hashable:
+    """Gold's names and types, which are all that decides where columns go."""
+    if not depth:
+        return None
+    types, members = frozenset(node.types), [(name, _shape(node.key(name), depth - 1)) for name in node.names]
+    return types, tuple(members), "array" in types and _shape(node.item(), depth - 1)
 
 
 def _differ(first: Any, second: Any) -> bool:
