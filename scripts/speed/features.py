@@ -3,7 +3,7 @@
 import re
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,11 +19,13 @@ class Size(NamedTuple):
     def __str__(self) -> str:
         return f"{self.documents:,} documents" if self.documents > 1 else f"{self.rows:,} rows"
 
-    def folder(self, bench: Bench, files: list[str]) -> Path:
-        """The folder of this size's workload, with these of its files written."""
-        folder = bench.generated / f"features-{self.documents}x{self.rows}"
-        prepare("workloads.write", (folder, bench.options.seed, *self, files))
-        return folder
+
+def write_workloads(bench: Bench, sizes: Sequence[Size], files: list[str]) -> list[Path]:
+    """The folder of each size's workload, with these of its files written."""
+    folders = [bench.generated / f"features-{size.documents}x{size.rows}" for size in sizes]
+    calls = [(folder, bench.options.seed, *size, files) for folder, size in zip(folders, sizes, strict=True)]
+    prepare("workloads.write", *calls)
+    return folders
 
 
 class Code(str):
@@ -137,9 +139,7 @@ def table(bench: Bench) -> Table:
     sizes = Size(10, 5), Size(bench.scaled(2000), 3), Size(1, bench.scaled(25_000))
     yield "Feature", *(f"{size}: {way}" for size in sizes for way in ("command", "Python"))
     calls = {name: call for name, call in FEATURES.items() if bench.wants(name)}
-    folders = [
-        size.folder(bench, ["a", *(n for call in calls.values() for n in call.names())]) for size in sizes
-    ]
+    folders = write_workloads(bench, sizes, [name for call in calls.values() for name in call.names()])
     for name, call in calls.items():
         ways = None if call.code else call.command(), call.python()
         yield name, *(_once(bench, folder, words) if words else "" for folder in folders for words in ways)

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from goldleaf.web.names import values_file
 from speed.bench import Bench
-from speed.features import Call, Size
+from speed.features import Call, Size, write_workloads
 from speed.markdown import Table, duration
 
 
@@ -82,7 +82,7 @@ def table(bench: Bench) -> Table:
     sizes = Size(10, 5), Size(bench.scaled(10_000), 3), Size(1, bench.scaled(25_000))
     yield "Step", *(f"{size}: {way}" for size in sizes for way in ("command", "Python"))
     call = Call("serve", "a", dataset="edited", port=0, no_open=True)
-    folders = [size.folder(bench, ["a", "printed"]) for size in sizes]
+    folders = write_workloads(bench, sizes, ["a", "printed"])
     sessions = [
         _session(folder, words) for folder in folders for words in (call.command(), call.python(then=""))
     ]
