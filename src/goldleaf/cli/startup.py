@@ -1,4 +1,4 @@
-"""Process-wide settings for a command: streams, signals and memory. The Python API changes none of them."""
+"""Process-wide settings for a command: streams, signals, threads and the garbage collector."""
 
 import codecs
 import errno

@@ -3,9 +3,9 @@
 import json
 import os
 import sys
+import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from io import FileIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -18,7 +18,6 @@ IMAGES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 """The suffixes of the image files that can be documents."""
 YAML = (".yaml", ".yml")
 _CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)), "gb18030", "big5")
-_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 TEMPORARY_FILES = f".{'[0-9a-f]' * 32}.tmp"
 """The pattern of the files that `atomic_writer` leaves behind if its process is killed."""
 
@@ -32,15 +31,10 @@ def check_size(path: StrPath, size: int) -> None:
 def read_bytes(path: StrPath) -> bytes:
     """A file's content. One that is too large is refused before it is read."""
     try:
-        # Building a Path or a file object would take as long as reading a small file.
-        descriptor = os.open(os.path.expanduser(path), _READ)  # noqa: PTH111
-        try:
-            check_size(path, size := os.fstat(descriptor).st_size)
-            data = os.read(descriptor, size + 1)
-            # A pipe has no size, and a file may be growing.
-            return data if len(data) == size else data + FileIO(descriptor, closefd=False).readall()
-        finally:
-            os.close(descriptor)
+        # Building a Path would take as long as reading a small file.
+        with open(os.path.expanduser(path), "rb", buffering=0) as file:  # noqa: PTH111, PTH123
+            check_size(path, os.fstat(file.fileno()).st_size)
+            return file.readall()
     except FileNotFoundError:
         raise GoldleafError(f"{path} does not exist. Check the path.") from None
     except IsADirectoryError:
@@ -81,8 +75,6 @@ def decode_text(data: bytes, name: object) -> str:
 
 def read_toml(path: StrPath) -> dict[str, Any]:
     """A TOML file's table. It may be saved in any encoding that JSON may."""
-    import tomllib
-
     data = read_bytes(path)
     try:
         return tomllib.loads(decode(data))

@@ -5,12 +5,11 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from io import BufferedReader, FileIO
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from goldleaf.common.errors import GoldleafError
-from goldleaf.common.files import MAX_BYTES, check_size
+from goldleaf.common.files import check_size
 from goldleaf.common.json_io import parse_json
 from goldleaf.datasets.names import file_id
 from goldleaf.datasets.sources import Sendable
@@ -19,7 +18,6 @@ from goldleaf.scoring.input.replies.saved import batch_key
 
 ID_KEYS = ("doc_id", "document_id", "id")
 
-_BUFFER_BYTES = 4096
 _OPENING_ID = re.compile(
     rf'\s*\{{\s*"(?:{"|".join(ID_KEYS)})"\s*:\s*("(?:[^"\\]|\\.){{1,999}}"|\d{{1,99}})\s*,'
 )
@@ -57,12 +55,6 @@ class FileLine(Sendable):
     number: int
 
     def read(self) -> bytes:
-        # Opening a file as text takes longer than reading a short line. A position that is not a plain
-        # offset has the decoder's state in its high bits, and the first line may open with a BOM.
-        if self.encoding.startswith("utf-8") and 0 < self.position <= MAX_BYTES:
-            with BufferedReader(FileIO(self.path), _BUFFER_BYTES) as raw:
-                raw.seek(self.position)
-                return raw.readline().partition(b"\r")[0].removesuffix(b"\n")
         with _open(self.path, self.encoding) as file:
             file.seek(self.position)
             return _content(file.readline())
