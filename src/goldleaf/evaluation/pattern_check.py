@@ -52,9 +52,12 @@ def _sample(value: Any, levels: int) -> Any:
 
 def check_patterns(rules: Rules, dataset: Dataset, sampled: set[str]) -> None:
     """Refuse a pattern that fits no field of any document, selected or not. `sampled` has some fields."""
-    if (unfitted := rules.unfitted(sampled)).patterns:
-        fields = set(sampled)
-        for document in dataset.listing:
-            with suppress(GoldleafError):
-                fields.update(fields_of(document.load()))
-        unfitted.check_patterns(fields)
+    unfitted, fields = rules.unfitted(sampled), set(sampled)
+    for document in dataset.listing:
+        if not unfitted.patterns:
+            return
+        with suppress(GoldleafError):
+            if new := set(fields_of(document.load())) - fields:
+                fields |= new
+                unfitted = unfitted.unfitted(new)
+    unfitted.check_patterns(fields)
