@@ -21,7 +21,8 @@ from goldleaf.scoring.pairing import (
     settled,
     small,
     sparse,
-    tokens,
+    token_sets,
+    weighing,
     weights,
 )
 from goldleaf.scoring.paths import format_path
@@ -34,8 +35,9 @@ RULE_SETS = ["standard", "omni"]
 HEAVY = [(engine, "LIGHT_VALUES", 0)]
 MANY = [
     (engine, "FEW_ROWS", 0),
-    (engine, "MEMO_PAIRS", 9),
-    (tokens, "GRID_PAIRS", 0),
+    (weighing, "FEW_PAIRS", 0),
+    (weighing, "MEMO_PAIRS", 9),
+    (token_sets, "GRID_PAIRS", 0),
     (cells, "LISTED_PAIRS", 0),
 ]
 SPARSE = [
@@ -52,13 +54,17 @@ CUT_SHORT = [
     (sparse, "FIRST_PARTNERS", 1),
     (sparse, "MANY_PARTNERS", 1),
     (join, "BATCH", 20),
-    (tokens, "GRID_BITS", 6),
+    (token_sets, "GRID_BITS", 6),
     (join, "TURN_ROWS", 2),
     (join, "MATRIX_PAIRS", 4),
 ]
 PATHS = {
     "default": [],
-    "small batches": [(engine, "BATCH_VALUES", 10), (small, "BLOCK_CELLS", 4)],
+    "small batches": [
+        (engine, "BATCH_VALUES", 10),
+        (weighing, "BATCH_VALUES", 10),
+        (small, "BLOCK_CELLS", 4),
+    ],
     "nothing tried in full": [
         (small, "TRIED_PAIRINGS", 0),
         (hungarian, "NARROWING", 0),
@@ -237,7 +243,7 @@ def test_repeated_rows_score_as_by_brute_force(monkeypatch, rules):
 
 def test_rows_with_repetitive_children_score_as_by_brute_force(monkeypatch):
     monkeypatch.setattr(large, "IDENTICAL_ROW_PAIRS", 0)
-    monkeypatch.setattr(engine, "FEW_ROWS", 0)
+    monkeypatch.setattr(weighing, "FEW_PAIRS", 0)
     monkeypatch.setattr(engine, "LIGHT_VALUES", 200)
     for seed in range(25 * SCALE):
         rng = random.Random(seed)
@@ -325,7 +331,7 @@ def test_too_much_pairing_work_is_refused(monkeypatch):
 
 
 def test_a_limit_that_gold_meets_against_itself_fails_no_prediction(monkeypatch):
-    monkeypatch.setattr(engine, "MAX_NESTED_VALUES", 10)
+    monkeypatch.setattr(weighing, "MAX_NESTED_VALUES", 10)
     gold = {"rows": [{"parts": [{"a": n, "b": 1}, {"a": 2, "b": n}]} for n in range(5)]}
     with pytest.raises(GoldleafError, match="Gold cannot be scored even against itself") as caught:
         goldleaf.score(gold, gold)

@@ -12,10 +12,11 @@ import numpy as np
 
 from goldleaf.scoring.arrays import NOTHING, Ints, distinct, renumber, run_starts
 from goldleaf.scoring.limits import MAX_SEARCHED_PAIRS
-from goldleaf.scoring.pairing.finder import PairFinder, Weigh
+from goldleaf.scoring.pairing.finder import PairFinder
 from goldleaf.scoring.pairing.forced import Items
 from goldleaf.scoring.pairing.join import Budget, Query, Sides, TooDenseError
 from goldleaf.scoring.pairing.tokens import RowTokens
+from goldleaf.scoring.pairing.weighing import Weigh
 
 PERCENTAGES = 85, 70, 55
 """Partners are sought that match this much of a row. Each is tried for as long as it halves the work."""

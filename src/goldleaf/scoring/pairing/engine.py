@@ -15,16 +15,15 @@ from goldleaf.scoring.arrays import (
     run_starts,
     spans,
 )
-from goldleaf.scoring.limits import MAX_NESTED_VALUES, too_much_pairing
 from goldleaf.scoring.pairing.anchors import take_anchors
 from goldleaf.scoring.pairing.content import RowHasher
 from goldleaf.scoring.pairing.forced import Items, take_forced_pairs
 from goldleaf.scoring.pairing.hungarian import OnProgress
 from goldleaf.scoring.pairing.large import solve_large
 from goldleaf.scoring.pairing.settled import Kinds
-from goldleaf.scoring.pairing.small import best_totals, solve_small
+from goldleaf.scoring.pairing.small import solve_small
 from goldleaf.scoring.pairing.tokens import RowTokens
-from goldleaf.scoring.pairing.weights import Scale
+from goldleaf.scoring.pairing.weighing import ANY_SIZE, BATCH_VALUES, Weigher
 from goldleaf.scoring.paths import format_path
 from goldleaf.scoring.values.keys import Keys
 
@@ -36,8 +35,6 @@ PartlyPaired = tuple[Ints, Ints, Ints, Ints]
 
 LIGHT_VALUES = 6000
 """An array is a small problem if comparing all its pairs of rows visits at most this many values."""
-BATCH_VALUES = 1 << 18
-"""How many values are weighed at a time."""
 SLOW_PAIRS = 1 << 26
 """From this many pairs on, progress is reported."""
 SURPLUS = 2
@@ -46,10 +43,6 @@ FEW_ROWS = 64
 """Up to this many rows, the methods meant for many are not considered."""
 LONG_PAIRS = 1 << 10
 """An array with more pairs of rows than this is long."""
-SHORT_ARRAY = 8
-"""Nested arrays of up to this many rows are weighed without finding which rows pair."""
-MEMO_PAIRS = 1 << 12
-"""Up to this many pairs of nested rows at a time, their weights are remembered."""
 DENSE_PAIRS = 1 << 26
 """The most pairs of rows, in all of a table's long arrays, for which weighing every pair is quickest."""
 TRACED_PAIRS = 1 << 22
@@ -60,7 +53,6 @@ ARRAY_PAIRS = 1 << 17
 """Each long array counts as this many pairs more."""
 TWIN_SHARE = 32
 """Pairs with an identical row count 1 in this many, where the dense solver can set such rows aside."""
-_ANY_SIZE = Scale(1 << 32, np.int64)
 
 
 class RowPairer:
@@ -68,8 +60,7 @@ class RowPairer:
 
     def __init__(self, keys: Keys, progress: PairingProgress | None) -> None:
         self._hasher, self._progress = RowHasher(keys), progress
-        self._known: dict[RowTokens, dict[int, int]] = {}
-        self._nested_values = 0
+        self._weigher = Weigher(self.pair)
 
     def pair(self, row_tokens: RowTokens, gold_parents: Ints, pred_parents: Ints) -> tuple[Ints, Ints, Ints]:
         """Pair the rows under each of these pairs of parents, each pair being one problem.
@@ -100,7 +91,7 @@ class RowPairer:
         return problems[gold], rows[gold], rows[pred]
 
     def _pair_by_content(self, row_tokens: RowTokens, items: Items) -> tuple[Ints, Ints]:
-        gold, pred, rest = take_forced_pairs(row_tokens, items, partial(self._matched, row_tokens))
+        gold, pred, rest = take_forced_pairs(row_tokens, items, partial(self._weigher.matched, row_tokens))
         if not len(rest):
             return gold, pred
         items = items.keep(rest)
@@ -115,25 +106,29 @@ class RowPairer:
         return gold, pred
 
     def _take_anchors(self, row_tokens: RowTokens, items: Items) -> PartlyPaired:
-        if _long_pairs(items).sum() * _pair_cost(row_tokens) <= TRACED_PAIRS:
+        heights, widths = items.lengths()
+        # A far longer side is mostly copies of a row, or so long only beside a side that is very short.
+        pairs = np.minimum(heights * widths, (SURPLUS * np.minimum(heights, widths)) ** 2)
+        if pairs[pairs > LONG_PAIRS].sum() * (1 if row_tokens.exact else LENIENT_COST) <= TRACED_PAIRS:
             return NOTHING, NOTHING, np.arange(len(items.rows)), items.problems
-        return take_anchors(row_tokens, items, partial(self._weigh, row_tokens))
+        return take_anchors(row_tokens, items, partial(self._weigher.weigh, row_tokens))
 
     def _pair_sparsely(self, row_tokens: RowTokens, items: Items) -> PartlyPaired:
         """Solve the long arrays, if weighing all their pairs would be slow."""
         unsolved = NOTHING, NOTHING, np.arange(len(items.rows)), items.problems
-        pairs, cost = _long_pairs(items), _pair_cost(row_tokens)
-        is_long = pairs > 0
-        work = int((cost * pairs[is_long] + ARRAY_PAIRS).sum())
-        if work <= DENSE_PAIRS:
+        is_long = (pairs := np.multiply(*items.lengths())) > LONG_PAIRS
+        cost = NESTED_COST if not row_tokens.flat else LENIENT_COST if row_tokens.lenient else 1
+        affordable = (DENSE_PAIRS - ARRAY_PAIRS * int(is_long.sum())) // cost
+        if pairs[is_long].sum() <= affordable or not is_long.any():
             return unsolved
         chosen = is_long[items.problems].nonzero()[0]
         kinds = Kinds(row_tokens, items.keep(chosen))
-        saved = int(pairs.sum()) - kinds.pairs_without_twins()
-        if cost == 1 and max(work // TWIN_SHARE, work - saved) <= DENSE_PAIRS:
+        # The dense solver drops surplus copies of a row, and without lenient or nested values twins too.
+        needed = kinds.pairs_without_surplus()
+        if (max(needed // TWIN_SHARE, kinds.pairs_without_twins()) if cost == 1 else needed) <= affordable:
             return unsolved
         progress = self._started(row_tokens, *(int(side[is_long].max()) for side in items.lengths()))
-        gold, pred, left = kinds.pair(partial(self._weigh, row_tokens), self._hasher, progress)
+        gold, pred, left = kinds.pair(partial(self._weigher.weigh, row_tokens), self._hasher, progress)
         rest = np.sort(np.append(chosen[left], (~is_long[items.problems]).nonzero()[0]))
         rest = rest[items.keep(rest).with_both_sides()]
         return chosen[gold], chosen[pred], rest, items.problems[rest]
@@ -145,77 +140,6 @@ class RowPairer:
         progress = partial(self._progress, format_path(row_tokens.table.steps[:-1]))
         progress(0, min(height, width))
         return progress
-
-    def _matched(self, row_tokens: RowTokens, gold: Ints, pred: Ints) -> Ints:
-        if not row_tokens.flat:
-            return self._weigh(row_tokens, gold, pred)[0]
-        matched = row_tokens.plain_values.common(gold, pred)
-        return matched if row_tokens.exact else matched + row_tokens.tested_matches(gold, pred)
-
-    def _weigh(self, row_tokens: RowTokens, gold: Ints, pred: Ints) -> tuple[Ints, Ints]:
-        """The matched values and shared paths of each pair of rows, with nested arrays paired optimally.
-
-        The arguments broadcast.
-        """
-        if row_tokens.flat:
-            return self._matched(row_tokens, gold, pred), row_tokens.paths.common(gold, pred)
-        pairs = gold << 32 | pred
-        if pairs.size > MEMO_PAIRS:
-            packed = self._weigh_nested(row_tokens, pairs.ravel())
-        else:  # Memoised, or each level of nesting would multiply the work of the levels under it.
-            known = self._known.setdefault(row_tokens, {})
-            packed = np.array([known.get(pair, -1) for pair in pairs.ravel().tolist()], np.int64)
-            if len(new := pairs.ravel()[packed < 0]):
-                packed[packed < 0] = found = self._weigh_nested(row_tokens, new)
-                known.update(zip(new.tolist(), found.tolist(), strict=True))
-        return packed.reshape(pairs.shape) >> 32, packed.reshape(pairs.shape) & 0xFFFFFFFF
-
-    def _weigh_nested(self, row_tokens: RowTokens, pairs: Ints) -> Ints:
-        """From `gold << 32 | pred` to `matched << 32 | shared`."""
-        all_gold, all_pred, packed = pairs >> 32, pairs & 0xFFFFFFFF, np.empty_like(pairs)
-        costs = row_tokens.values.sizes[all_gold] + row_tokens.values.sizes[all_pred]
-        self._nested_values += int(costs.sum())
-        if self._nested_values > MAX_NESTED_VALUES:
-            raise too_much_pairing(
-                row_tokens.table.steps, f"{MAX_NESTED_VALUES:,} comparisons of nested values"
-            )
-        for batch in batches(costs, BATCH_VALUES):
-            gold, pred = all_gold[batch], all_pred[batch]
-            sums = row_tokens.own_values.common(gold, pred)
-            if row_tokens.cells.matchers:
-                sums += row_tokens.tested_matches(gold, pred)
-            sums = sums << 32 | row_tokens.own_paths.common(gold, pred)
-            for child in row_tokens.children:
-                self._add_arrays(sums, child, gold, pred)
-            packed[batch] = sums
-        return packed
-
-    def _add_arrays(self, sums: Ints, child: RowTokens, gold: Ints, pred: Ints) -> None:
-        """Add the packed weight of the best pairing of `child`'s rows under each pair of parents."""
-        table, others = child.table, np.arange(len(gold))
-        if (
-            len(gold) > FEW_ROWS
-            and child.is_widespread
-            and table.order != "position"
-            and not child.is_scalar_list
-        ):
-            (gold_starts, heights), (pred_starts, widths) = child.arrays_under(gold), child.arrays_under(pred)
-            is_short = np.maximum(heights, widths) <= SHORT_ARRAY
-            shapes = (heights * (SHORT_ARRAY + 1) + widths) * (is_short & (heights * widths > 0))
-            for shape in np.bincount(shapes)[1:].nonzero()[0].tolist():
-                own, (height, width) = (shapes == shape + 1).nonzero()[0], divmod(shape + 1, SHORT_ARRAY + 1)
-                rows = gold_starts[own] + np.arange(height)[:, None, None]
-                columns = pred_starts[own] + np.arange(width)[None, :, None]
-                weights = _ANY_SIZE.weigh(*self._weigh(child, rows, columns))
-                sums[own] += best_totals(weights, in_order=table.order == "sequence")
-            others = others[~is_short]
-        problems, gold, pred = self.pair(child, gold[others], pred[others])
-        if child.is_scalar_list:
-            worth = 1 if child.worths is None else child.worths.item(0)
-            np.add.at(sums, others[problems], worth << 32 | worth)
-        elif len(problems):
-            matched, shared = self._weigh(child, gold, pred)
-            np.add.at(sums, others[problems], matched << 32 | shared)
 
     def _solve(self, row_tokens: RowTokens, items: Items) -> tuple[Ints, Ints]:
         """Pair the rows that are not forced, as indices in `items`. Each problem has rows on both sides."""
@@ -230,7 +154,7 @@ class RowPairer:
             # Rows with a token in common match a value. But a bucket proves nothing, and anchors cut arrays.
             if row_tokens.tested or row_tokens.table.order != "any":
                 match = row_tokens.own_values.common(*np.split(items.rows, 2)) > 0
-                match[~match] = self._matched(row_tokens, *items.rows.reshape(2, -1)[:, ~match]) > 0
+                match[~match] = self._weigher.matched(row_tokens, *items.rows.reshape(2, -1)[:, ~match]) > 0
                 kept = kept[match]
             return kept, kept + count
         indices = np.arange(len(groups))
@@ -260,7 +184,7 @@ class RowPairer:
         problems, numbers = spans(np.zeros_like(heights), heights * widths)
         gold, pred = np.divmod(numbers, widths[problems])
         gold, pred = gold + gold_starts[problems], pred + pred_starts[problems]
-        weights = _ANY_SIZE.weigh(*self._weigh(row_tokens, rows[gold], rows[pred]))
+        weights = ANY_SIZE.weigh(*self._weigher.weigh(row_tokens, rows[gold], rows[pred]))
         best = solve_small(weights, heights, widths, in_order=row_tokens.table.order == "sequence")
         return gold[best], pred[best]
 
@@ -268,19 +192,8 @@ class RowPairer:
         kept = _without_surplus(row_tokens, gold, len(pred)), _without_surplus(row_tokens, pred, len(gold))
         gold, pred = gold[kept[0]], pred[kept[1]]
         progress = self._started(row_tokens, len(gold), len(pred))
-        gold, pred = solve_large(row_tokens, gold, pred, partial(self._weigh, row_tokens), progress)
+        gold, pred = solve_large(row_tokens, gold, pred, partial(self._weigher.weigh, row_tokens), progress)
         return kept[0][gold], kept[1][pred]
-
-
-def _long_pairs(items: Items) -> Ints:
-    """Each problem's pairs of rows, or 0 if it is not long. A far longer side counts as mostly copies."""
-    heights, widths = items.lengths()
-    pairs: Ints = np.minimum(heights * widths, (SURPLUS * np.minimum(heights, widths)) ** 2)
-    return pairs * (pairs > LONG_PAIRS)
-
-
-def _pair_cost(row_tokens: RowTokens) -> int:
-    return NESTED_COST if not row_tokens.flat else LENIENT_COST if row_tokens.lenient else 1
 
 
 def _without_surplus(row_tokens: RowTokens, rows: Ints, partners: int) -> Ints:

@@ -1,6 +1,5 @@
 """Finds the pairs of rows that match enough values, under any rule and with nested rows paired optimally."""
 
-from collections.abc import Callable
 from functools import cached_property, reduce
 
 import numpy as np
@@ -8,10 +7,9 @@ from numpy.typing import NDArray
 
 from goldleaf.scoring.arrays import Ints, Mask, first_equal_sets, renumber, repeat_numbers
 from goldleaf.scoring.pairing.join import Budget, Found, Query, Sides, Tests, TokenJoin
-from goldleaf.scoring.pairing.tokens import RowTokens, add_up
-
-Weigh = Callable[[Ints, Ints], tuple[Ints, Ints]]
-"""From gold rows and predicted rows to the matched values and shared paths of each pair."""
+from goldleaf.scoring.pairing.token_sets import add_up
+from goldleaf.scoring.pairing.tokens import RowTokens
+from goldleaf.scoring.pairing.weighing import Weigh
 
 
 class PairFinder:

@@ -17,7 +17,8 @@ from typing import NamedTuple
 import numpy as np
 
 from goldleaf.scoring.arrays import NOTHING, Ints, Mask, bounds_of, renumber, run_starts
-from goldleaf.scoring.pairing.tokens import LENIENT, ORDINARY, REPEAT, RowTokens, add_up, pick
+from goldleaf.scoring.pairing.token_sets import add_up, pick
+from goldleaf.scoring.pairing.tokens import LENIENT, ORDINARY, REPEAT, RowTokens
 
 
 class Items(NamedTuple):

@@ -23,7 +23,7 @@ from goldleaf.scoring.arrays import (
     scramble,
     spans,
 )
-from goldleaf.scoring.pairing.tokens import TokenSets, add_up, pick
+from goldleaf.scoring.pairing.token_sets import TokenSets, add_up, pick
 
 SPLIT_COST = 4
 """Putting a row in a group takes about as long as trying this many pairs."""

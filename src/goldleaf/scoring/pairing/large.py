@@ -7,12 +7,12 @@ import numpy as np
 
 from goldleaf.scoring.arrays import NOTHING, Ints, pair_equal
 from goldleaf.scoring.limits import MAX_PAIRS, too_much_pairing
-from goldleaf.scoring.pairing.finder import Weigh
 from goldleaf.scoring.pairing.hungarian import Hungarian, OnProgress
 from goldleaf.scoring.pairing.identical_rows import find_identical_rows, solve_with_identical_rows
 from goldleaf.scoring.pairing.sequence import pair_in_order
 from goldleaf.scoring.pairing.tokens import RowTokens
 from goldleaf.scoring.pairing.warm_start import warm_start
+from goldleaf.scoring.pairing.weighing import Weigh
 from goldleaf.scoring.pairing.weights import PairWeights, Scale, TokenWeights, Weights
 
 IDENTICAL_ROW_PAIRS = 1 << 15

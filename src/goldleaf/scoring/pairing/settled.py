@@ -18,12 +18,14 @@ import numpy as np
 from goldleaf.scoring.arrays import NOTHING, Ints, find, pair_equal, renumber
 from goldleaf.scoring.limits import MAX_SEARCHED_PAIRS
 from goldleaf.scoring.pairing.content import RowHasher
-from goldleaf.scoring.pairing.finder import PairFinder, Weigh
+from goldleaf.scoring.pairing.finder import PairFinder
 from goldleaf.scoring.pairing.forced import Items
 from goldleaf.scoring.pairing.hungarian import OnProgress
 from goldleaf.scoring.pairing.join import Budget, Query, Sides, TooDenseError
 from goldleaf.scoring.pairing.sparse import SparseHungarian
-from goldleaf.scoring.pairing.tokens import ORDINARY, RowTokens, add_up, pick
+from goldleaf.scoring.pairing.token_sets import add_up, pick
+from goldleaf.scoring.pairing.tokens import ORDINARY, RowTokens
+from goldleaf.scoring.pairing.weighing import Weigh
 
 MOST_ROUNDS = 4
 """After this many rounds, all twins join that are not settled."""
@@ -50,6 +52,13 @@ class Kinds:
         self._rows[self._sides, self._kinds] = items.rows
         self._twins = self._copies.min(axis=0) * (row_tokens.values.sizes[self._rows[0]] > 0)
         """How many pairs of twins of each kind are set aside."""
+
+    def pairs_without_surplus(self) -> int:
+        """The pairs of rows, less the copies of a row beyond the number that could have partners."""
+        lengths = np.bincount(self._problems, self._copies[0])
+        return int(
+            lengths @ np.bincount(self._problems, np.minimum(self._copies[1], lengths[self._problems]))
+        )
 
     def pairs_without_twins(self) -> int:
         heights, widths = (np.bincount(self._problems, side) for side in self._copies - self._twins)

@@ -7,10 +7,7 @@ Identical rows are one node too, so the matching is a flow. Each round makes it 
 edges. It then moves the duals of the *reached* nodes, those to which an unmatched left row has a path.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from goldleaf.scoring.arrays import (
     NOTHING,
@@ -25,6 +22,7 @@ from goldleaf.scoring.arrays import (
     renumber,
 )
 from goldleaf.scoring.pairing.finder import PairFinder
+from goldleaf.scoring.pairing.graphs import maximum_flow, reachable
 from goldleaf.scoring.pairing.hungarian import OnProgress
 from goldleaf.scoring.pairing.join import Budget, Query, TooDenseError
 
@@ -108,9 +106,8 @@ class SparseHungarian:
         self.levels[left] -= 1
         self.levels[~(self._is_left | right)] += 1
         potentials = self.potentials[: self._size]
-        self.potentials[reached] += (self._finder.sizes - potentials)[left].max() + potentials[right].max(
-            initial=0
-        )
+        most = (self._finder.sizes - potentials)[left].max() + potentials[right].max(initial=0)
+        self.potentials[reached] += most
         kept = reached[self._tails] == reached[self._heads]
         self._tails, self._heads = self._tails[kept], self._heads[kept]
         self._shared, self._flows = self._shared[kept], self._flows[kept]
@@ -133,7 +130,7 @@ class SparseHungarian:
         return bool(len(cut_short))
 
     def _add_hubs(self, hubs: Ints, rows: Ints) -> None:
-        """Add each hub once for each set of paths on one side, so that the other side's edges can weigh."""
+        """Add each hub once for each set of paths on one side, which settles what each row opposite shares."""
         own, numbers = renumber(rows)
         paths = self._finder.row_tokens.paths.of(self._finder.sides.rows[own])
         patterns = first_equal_sets(*paths, len(own))[numbers]
@@ -166,7 +163,7 @@ class SparseHungarian:
         """Make the flow a maximum one, and mark the nodes that are then reached."""
         self._budget.spend(EDGE_COST * (len(self._tails) + self._size))
         tight = (self._slacks(slice(None)) == 0).nonzero()[0]
-        self._spare[: self._split] *= self._ends()[: self._split] == 0
+        self._spare[: self._split] *= self._ends()[: self._split] == 0  # Rows with no profit give up.
         tails, heads = self._tails[tight], self._heads[tight]
         for count in range(SHORTCUTS + 1):
             edges, ends = tight, self._ends()
@@ -195,7 +192,7 @@ class SparseHungarian:
         tails = np.concatenate([self._heads[tight], self._tails[used], np.full(len(ends), sink)])
         heads = np.concatenate([self._tails[tight], self._heads[used], ends])
         others = np.ones(sink + 1, np.bool_)
-        others[_reachable(tails, heads, sink)] = False
+        others[reachable(tails, heads, sink)] = False
         return others[:-1]
 
     def _ends(self) -> Ints:
@@ -211,7 +208,7 @@ class SparseHungarian:
             used, source = self._flows.nonzero()[0], len(self.potentials)
             tails = np.concatenate([self._tails[tight], self._heads[used], np.full(len(starts), source)])
             heads = np.concatenate([self._heads[tight], self._tails[used], starts])
-            reached[_reachable(tails, heads, source)] = True
+            reached[reachable(tails, heads, source)] = True
         return reached[:-1]
 
     def _push(self, edges: Ints, reached: Mask, ends: Ints) -> None:
@@ -222,7 +219,7 @@ class SparseHungarian:
         numbers, back = bounds_of(reached), self._flows[edges].nonzero()[0]
         tails, heads, source = numbers[self._tails[edges]], numbers[self._heads[edges]], int(numbers[-1])
         first, last = self._spare[: self._split].nonzero()[0], ends.nonzero()[0]
-        flows = _maximum_flow(
+        flows = maximum_flow(
             np.concatenate([tails, np.full(len(first), source), numbers[last], heads[back]]),
             np.concatenate([heads, numbers[first], np.full(len(last), source + 1), tails[back]]),
             np.concatenate(
@@ -241,35 +238,3 @@ class SparseHungarian:
         first, second = pair_equal(heads[into], tails[out_of])
         direct = ~(into | out_of)
         return np.append(tails[direct], tails[into][first]), np.append(heads[direct], heads[out_of][second])
-
-
-def _reachable(tails: Ints, heads: Ints, source: int) -> Ints:
-    """The nodes that have a path from `source`, which is the last node."""
-    from scipy.sparse.csgraph import breadth_first_order
-
-    graph = _graph(np.sort(tails << 32 | heads), np.ones(len(tails)), source + 1)
-    nodes: Ints = breadth_first_order(graph, source, return_predecessors=False)
-    return nodes
-
-
-def _maximum_flow(tails: Ints, heads: Ints, capacities: Ints, source: int) -> Ints:
-    """The net flow along each edge. The sink is the last node, and `source` the one before it."""
-    from scipy.sparse.csgraph import maximum_flow
-
-    order = (edges := tails << 32 | heads).argsort()
-    graph = _graph(edges[order], capacities[order].astype(np.int32), source + 2)
-    flow = maximum_flow(graph, source, source + 1).flow
-    used = (flow.data != 0).nonzero()[0]
-    pairs = np.arange(source + 2).repeat(np.diff(flow.indptr))[used] << 32 | flow.indices[used]
-    flows = np.zeros(len(edges), np.int64)
-    at = find(edges[order], pairs)
-    flows[order[at[at >= 0]]] = flow.data[used[at >= 0]]
-    return flows
-
-
-def _graph(edges: Ints, data: NDArray[Any], size: int) -> Any:
-    """A sparse matrix from sorted `tail << 32 | head`."""
-    from scipy.sparse import csr_array
-
-    bounds = bounds_of(np.bincount(edges >> 32, minlength=size))
-    return csr_array((data, edges.astype(np.int32), bounds.astype(np.int32)), (size, size))

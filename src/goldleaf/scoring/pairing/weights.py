@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from goldleaf.scoring.arrays import NOTHING, Ints, Mask, bounds_of, find, members, renumber, spans
-from goldleaf.scoring.pairing.tokens import TokenSets, add_up, pick
+from goldleaf.scoring.pairing.token_sets import TokenSets, add_up, pick
 
 KEPT_CELLS = 1 << 23
 """A matrix of at most this many pairs is worked out once and kept."""
