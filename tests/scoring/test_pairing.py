@@ -301,6 +301,19 @@ def test_the_hungarian_method_weighs_as_much_as_scipy(monkeypatch, kept_bits):
         assert matrix[rows, columns].sum() == matrix[linear_sum_assignment(-matrix)].sum()
 
 
+def test_a_sequence_filled_in_strips_weighs_as_much_as_a_whole_table(monkeypatch):
+    rng = np.random.default_rng(0)
+    for name, value in ("TRACED_CELLS", 0), ("STRIP_ROWS", 3), ("FIRST_REACH", 1):
+        monkeypatch.setattr(sequence, name, value)
+    for _ in range(150 * SCALE):
+        height, width = sorted(rng.integers(1, 60, 2))
+        matrix = rng.integers(0, 4, (height, width)) * (rng.random((height, width)) < rng.random())
+        matrix[np.arange(height), np.sort(rng.integers(0, width, height))] = rng.choice([3, 20])
+        rows, columns = sequence.pair_in_order(weights.Weights(matrix), matrix.max(axis=1))
+        assert (np.diff(rows) < 0).all() and (np.diff(columns) < 0).all() and matrix[rows, columns].all()
+        assert matrix[rows, columns].sum() == matrix[sequence.pair_in_order(weights.Weights(matrix))].sum()
+
+
 def test_identical_rows_are_parted_when_that_shares_more_paths():
     filler = [{"a": 100 + n % 2, "b": 100 + n % 3} for n in range(400)]
     gold, pred = [{"a": 1, "b": 2}, {"a": 1, "b": 9}], [{"a": 1, "b": 2}, {"a": 8, "b": 2}]

@@ -56,9 +56,8 @@ class Kinds:
     def pairs_without_surplus(self) -> int:
         """The pairs of rows, less the copies of a row beyond the number that could have partners."""
         lengths = np.bincount(self._problems, self._copies[0])
-        return int(
-            lengths @ np.bincount(self._problems, np.minimum(self._copies[1], lengths[self._problems]))
-        )
+        useful = np.minimum(self._copies[1], lengths[self._problems])
+        return int(lengths @ np.bincount(self._problems, useful))
 
     def pairs_without_twins(self) -> int:
         heights, widths = (np.bincount(self._problems, side) for side in self._copies - self._twins)

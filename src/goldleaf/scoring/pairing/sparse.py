@@ -130,7 +130,7 @@ class SparseHungarian:
         return bool(len(cut_short))
 
     def _add_hubs(self, hubs: Ints, rows: Ints) -> None:
-        """Add each hub once for each set of paths on one side, which settles what each row opposite shares."""
+        """Add each hub once for each set of paths on one side, which fixes what each row opposite shares."""
         own, numbers = renumber(rows)
         paths = self._finder.row_tokens.paths.of(self._finder.sides.rows[own])
         patterns = first_equal_sets(*paths, len(own))[numbers]
