@@ -55,6 +55,8 @@ CUT_SHORT = [
     (sparse, "MANY_PARTNERS", 1),
     (join, "BATCH", 20),
     (token_sets, "GRID_BITS", 6),
+    (token_sets, "SORTED_TOKENS", 50),
+    (join, "TOKENS_PER_WORD", 1),
     (join, "TURN_ROWS", 2),
     (join, "MATRIX_PAIRS", 4),
 ]

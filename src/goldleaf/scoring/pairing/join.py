@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from goldleaf.scoring.arrays import (
     NOTHING,
@@ -39,6 +40,8 @@ MATRIX_PAIRS = 1 << 11
 """From this many pairs on, a group is tried as a matrix."""
 MATRIX_SAVING = 8
 """A matrix is about this many times quicker."""
+TOKENS_PER_WORD, MOST_WORDS = 10, 64
+"""A row's tokens are summarised in one 64-bit word for each so many, up to a limit."""
 
 _NEVER = 1 << 40
 
@@ -163,8 +166,10 @@ class TokenJoin:
         worths = pick(worths, order[self._tokens])
         self._before = None if worths is None else bounds_of(worths)
         self._least = 1 if worths is None else int(worths.min(initial=_NEVER))
-        self._bits = np.zeros(size, np.uint64)
-        np.bitwise_or.at(self._bits, owners, np.uint64(1) << (self._tokens & 63).astype(np.uint64))
+        # Each token has a bit, which many tokens may share. Most of a row's bits should be clear.
+        words = min(-(-len(order) // 64), len(tokens) // (TOKENS_PER_WORD * size) + 1, MOST_WORDS) or 1
+        self._bits, places = np.zeros((words, size), np.uint64), self._tokens % (64 * words)
+        np.bitwise_or.at(self._bits, (places >> 6, owners), np.uint64(1) << (places & 63).astype(np.uint64))
 
     def search(self, query: Query, tests: Tests, found: Found, with_hubs: bool) -> None:
         """Add to `found` the pairs that share enough and pass the tests. Those in a hub are not tested."""
@@ -202,7 +207,7 @@ class TokenJoin:
         """The pairs of these blocks that pass the quick tests, about a batch at a time."""
         waiting, count = [], 0
         for ours, theirs in self._screened(blocks, needs, levels, screen):
-            lost = np.bitwise_count(self._bits[theirs] & ~self._bits[ours]).astype(np.int64)
+            lost = _count_bits(bits[theirs] & ~bits[ours] for bits in self._bits).astype(np.int64)
             kept = self._totals[theirs] - self._least * lost >= needs[ours] + needs[theirs]
             waiting.append(ours[kept] << 32 | theirs[kept])
             if (count := count + len(waiting[-1])) >= BATCH // 2:
@@ -217,9 +222,9 @@ class TokenJoin:
     ) -> Iterator[tuple[Ints, Ints]]:
         """Each bit that only a pair's left row has stands for a token that it cannot share."""
         left, starts, widths, others = blocks
-        bits, lacking = self._bits[left], ~self._bits[others]
+        bits, lacking = self._bits[:, left], ~self._bits[:, others]
         spares = (self._totals[left] - needs[left] - needs[others[starts]]) // self._least
-        spares = spares.clip(0, 64).astype(np.uint8)
+        spares = spares.clip(0, 64 * len(bits)).astype(np.uint16)
         # Rows that are tried with the same others make a matrix, which is far quicker than a list of pairs.
         firsts = run_starts(starts << 32 | widths).nonzero()[0]
         heights = np.diff(firsts, append=len(left))
@@ -230,7 +235,8 @@ class TokenJoin:
             self._budget.spend(height * widths.item(first) // MATRIX_SAVING)
             for start in range(first, first + height, step):
                 rows = slice(start, min(start + step, first + height))
-                passed = np.bitwise_count(bits[rows, None] & lacking[columns]) <= spares[rows, None]
+                words = zip(bits[:, rows, None], lacking[:, columns], strict=True)
+                passed = _count_bits(ours & theirs for ours, theirs in words) <= spares[rows, None]
                 if screen and MATRIX_SAVING * np.count_nonzero(passed) > passed.size:
                     wanted = levels[left[rows], None] + levels[others[columns]].min()
                     passed &= screen(left[rows, None], others[None, columns], wanted)
@@ -241,9 +247,9 @@ class TokenJoin:
         for batch in batches(widths[listed], BATCH):
             some, counts = listed[batch], widths[listed[batch]]
             owners, at = spans(starts[some], counts)
-            kept = np.flatnonzero(
-                np.bitwise_count(bits[some].repeat(counts) & lacking[at]) <= spares[some].repeat(counts)
-            )
+            words = zip(bits[:, some], lacking, strict=True)
+            lost = _count_bits(ours.repeat(counts) & theirs[at] for ours, theirs in words)
+            kept = np.flatnonzero(lost <= spares[some].repeat(counts))
             yield left[some][owners[kept]], others[at[kept]]
 
     def _blocks(self, query: Query, needs: Ints, found: Found | None) -> Iterator[_Blocks]:
@@ -336,3 +342,10 @@ class TokenJoin:
             at = at[kept]
             gains = 1 if self._before is None else self._before[at + 1] - self._before[at]
             yield _Groups(names[kept], rows[kept], at + 1, entries.needs[some][owners[kept]] - gains)
+
+
+def _count_bits(words: Iterator[NDArray[np.uint64]]) -> Ints:
+    counts: Ints = np.bitwise_count(next(words)).astype(np.uint16)
+    for word in words:
+        counts += np.bitwise_count(word)
+    return counts

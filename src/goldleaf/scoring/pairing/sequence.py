@@ -109,7 +109,7 @@ def _trace(table: Ints, top: int, left: int, pairs: list[tuple[int, int]]) -> in
         if (total := table.item(row + 1, column)) != table.item(row, column):
             column = int(table[row + 1].searchsorted(total)) - 1
             pairs.append((top + row, left + column))
-    return left + column
+    return left + int(column)
 
 
 def _lines(weights: Weights) -> Iterator[Ints]:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from goldleaf.scoring.arrays import Ints, bounds_of, members
+from goldleaf.scoring.arrays import NOTHING, Ints, batches, bounds_of, members
 
 GRID_PAIRS = 256
 """From this many pairs on, token sets are compared as a `_Grid` if they fit one."""
 GRID_BITS = 128
 """The most tokens that a grid holds as bits."""
+SORTED_TOKENS = 1 << 16
+"""Other sets are compared this many tokens at a time, which fit the processor's cache."""
 
 _LOW = 0xFFFFFFFF
 
@@ -65,6 +67,12 @@ class TokenSets:
         if gold.ndim > 1:
             gold, pred = np.broadcast_arrays(gold, pred)
             return self.common(gold.ravel(), pred.ravel()).reshape(gold.shape)
+        if len(gold) < GRID_PAIRS:
+            return self._common_by_sorting(gold, pred)
+        parts = batches(self.sizes[gold] + self.sizes[pred], SORTED_TOKENS)
+        return np.concatenate([NOTHING, *(self._common_by_sorting(gold[part], pred[part]) for part in parts)])
+
+    def _common_by_sorting(self, gold: Ints, pred: Ints) -> Ints:
         owners, tokens = self.of(np.concatenate([gold, pred]))
         owners[owners.searchsorted(len(gold)) :] -= len(gold)
         packed = owners << 32 | tokens
