@@ -43,6 +43,8 @@ MANY = [
 SPARSE = [
     *MANY,
     (engine, "DENSE_PAIRS", 0),
+    (settled, "DOUBT", 0),
+    (settled, "LENIENT_DOUBT", 0),
     (engine, "LONG_PAIRS", 1),
     (engine, "TRACED_PAIRS", 0),
     (anchors, "SHORT_PAIRS", 1),
@@ -169,7 +171,7 @@ NEARLY_RIGHT = {
     "hubs": ("any", SPLIT),
     "cut short": ("any", CUT_SHORT),
     "listed": ("any", [*SPLIT, (cells, "LISTED_PAIRS", 10**6)]),
-    "one round": ("any", [*SPARSE, (settled, "MOST_ROUNDS", 1)]),
+    "one round": ("any", [*SPARSE, (settled, "MOST_ROUNDS", 1), (settled, "LENIENT_DOUBT", 0.5)]),
     "giving way": ("any", [*SPARSE, (settled, "LEAST_WORK", 1000)]),
     "anchored": ("sequence", SPLIT),
     "anchored, cut short": ("sequence", CUT_SHORT),
@@ -259,6 +261,30 @@ def test_rows_with_repetitive_children_score_as_by_brute_force(monkeypatch):
         weight = 1 + seed % 2
         score = goldleaf.score(*sides, rules={"fields": {"**.a": {"weight": weight}}})
         assert settled_counts(score) == Oracle(settings={"a": {"weight": weight}}).counts(*sides), seed
+
+
+@pytest.mark.parametrize("changes", [SPLIT, CUT_SHORT], ids=["hubs", "cut short"])
+def test_nested_twins_are_parted_when_that_is_better(monkeypatch, changes):
+    for module, name, value in changes:
+        monkeypatch.setattr(module, name, value)
+    for seed in range(25 * SCALE):
+        rng = random.Random(seed)
+
+        def part(rng=rng):
+            return {key: rng.randrange(3) for key in "ab" if rng.random() < 0.8}
+
+        def changed(parts, rng=rng):
+            return [part() if rng.random() < 0.15 else each for each in parts if rng.random() < 0.9]
+
+        gold = [[part() for _ in range(rng.randint(1, 3))] for _ in range(12)]
+        pred = [changed(parts) for parts in gold if rng.random() < 0.9] + [[part(), part()]]
+        sides = [{"rows": [{"parts": parts} for parts in side]} for side in (pred, gold)]
+        tolerance = seed % 3 // 2
+        rules = {"base": "omni", "fields": {"**.a": {"tolerance": tolerance}} if tolerance else {}}
+        score = goldleaf.score(*sides, rules=rules)
+        assert settled_counts(score) == Oracle("omni", tolerances={"a": tolerance}).counts(*sides), seed
+        moved = [shuffled(rng, side, cells_too=True) for side in sides]
+        assert goldleaf.score(*moved, rules=rules).counts == score.counts, seed
 
 
 def test_runs_of_one_row_in_a_sequence_score_as_by_brute_force(monkeypatch):

@@ -29,6 +29,8 @@ from goldleaf.scoring.pairing.weighing import Weigh
 
 MOST_ROUNDS = 4
 """After this many rounds, all twins join that are not settled."""
+DOUBT, LENIENT_DOUBT = 0.125, 2
+"""They join at once if there are fewer than this many for each other row, which may save a round."""
 LEAST_WORK = 1 << 24
 """The search may always try this many pairs before it gives way to a dense solver."""
 
@@ -68,8 +70,10 @@ class Kinds:
         dense_cost = self._pairs // 4 if self._row_tokens.exact else 2 * self._pairs
         budget, margins = Budget(min(LEAST_WORK + dense_cost, MAX_SEARCHED_PAIRS)), self._margins()
         settled = self._twins * (margins > 0)
-        # If few twins are in doubt, solving them too takes less time than a second round might.
-        is_few = 8 * np.count_nonzero(self._twins - settled) < np.count_nonzero(self._copies - self._twins)
+        share = LENIENT_DOUBT if self._row_tokens.lenient else DOUBT
+        is_few = np.count_nonzero(self._twins - settled) < share * np.count_nonzero(
+            self._copies - self._twins
+        )
         try:
             for count in range(MOST_ROUNDS + 1):
                 if is_last := is_few or count == MOST_ROUNDS:

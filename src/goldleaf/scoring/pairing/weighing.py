@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from goldleaf.scoring.arrays import Ints, batches
+from goldleaf.scoring.arrays import Ints, batches, spans
 from goldleaf.scoring.limits import MAX_NESTED_VALUES, too_much_pairing
 from goldleaf.scoring.pairing.small import best_totals
 from goldleaf.scoring.pairing.tokens import RowTokens
@@ -78,9 +78,13 @@ class Weigher:
     def _add_arrays(self, sums: Ints, child: RowTokens, gold: Ints, pred: Ints) -> None:
         """Add the packed weight of the best pairing of `child`'s rows under each pair of parents."""
         table, others = child.table, np.arange(len(gold))
-        is_solved = table.order != "position" and not child.is_scalar_list
-        if is_solved and len(gold) > FEW_PAIRS and child.is_widespread:
+        if len(gold) > FEW_PAIRS and child.is_widespread and not child.is_scalar_list:
             (gold_starts, heights), (pred_starts, widths) = child.arrays_under(gold), child.arrays_under(pred)
+            if table.order == "position":
+                owners, rows = spans(gold_starts, np.minimum(heights, widths))
+                matched, shared = self.weigh(child, rows, rows + (pred_starts - gold_starts)[owners])
+                np.add.at(sums, owners, matched << 32 | shared)
+                return
             is_short = np.maximum(heights, widths) <= SHORT_ARRAY
             shapes = (heights * (SHORT_ARRAY + 1) + widths) * (is_short & (heights * widths > 0))
             for shape in np.bincount(shapes)[1:].nonzero()[0].tolist():

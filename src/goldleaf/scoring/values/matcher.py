@@ -102,7 +102,7 @@ class Matcher:
 
 class _Numbers:
     def __init__(self, keys: Mapping[int, Key], size: int, rule: FieldRule) -> None:
-        self._keys, self._rule = keys, rule
+        self._tolerance = near.Tolerance(keys, rule)
         self._values, self._marks = np.full(size, np.nan), np.zeros(size, np.int32)
         for mark, (ids, values) in enumerate(near.numbers_by_mark(keys).values()):
             self._values[ids], self._marks[ids] = values, mark
@@ -113,7 +113,7 @@ class _Numbers:
         return close
 
     def match(self, gold: Ints, pred: Ints) -> Mask:
-        close = near.are_close(gold, pred, self._values[gold], self._values[pred], self._keys, self._rule)
+        close = self._tolerance.allows(gold, pred, self._values[gold], self._values[pred])
         close &= self._marks[gold] == self._marks[pred]
         return close
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goldleaf.common.collector import collector_paused
-from goldleaf.scoring.arrays import Ints, Mask, renumber, spans
+from goldleaf.scoring.arrays import Ints, Mask, spans
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values.interning import Ids, Key, Values
@@ -173,17 +174,23 @@ def reach_of(centres: Floats, rule: FieldRule, slack: float = _SLACK) -> Floats:
     return moved
 
 
-def are_close(
-    gold: Ints, pred: Ints, centres: Floats, points: Floats, keys: Mapping[int, Key], rule: FieldRule
-) -> Mask:
-    """`within_tolerance` for pairs of ids that have one mark, given their values as floats."""
-    close: Mask = np.abs(centres - points) < reach_of(centres, rule, -_SLACK)
-    close &= np.maximum(np.abs(centres), np.abs(points)) < _HUGE
-    if not close.all():
-        pairs, numbers = renumber(gold[~close].astype(np.int64) << 32 | pred[~close])
-        found = [within_tolerance(keys[pair >> 32], keys[pair & 0xFFFFFFFF], rule) for pair in pairs.tolist()]
-        close[~close] = np.array(found)[numbers]
-    return close
+class Tolerance:
+    """`within_tolerance` for many pairs of one field's ids."""
+
+    def __init__(self, keys: Mapping[int, Key], rule: FieldRule) -> None:
+        self._rule = rule
+        self._in_decimals = cache(
+            lambda pair: within_tolerance(keys[pair >> 32], keys[pair & 0xFFFFFFFF], rule)
+        )
+
+    def allows(self, gold: Ints, pred: Ints, centres: Floats, points: Floats) -> Mask:
+        """Each pair must have one mark. `centres` and `points` are its values as floats."""
+        close: Mask = np.abs(centres - points) < reach_of(centres, self._rule, -_SLACK)
+        close &= np.maximum(np.abs(centres), np.abs(points)) < _HUGE
+        if not close.all():
+            pairs = gold[~close].astype(np.int64) << 32 | pred[~close]
+            close[~close] = list(map(self._in_decimals, pairs.tolist()))
+        return close
 
 
 def _close_numbers(
@@ -191,7 +198,7 @@ def _close_numbers(
 ) -> Iterator[Ints]:
     if not has_tolerance(rule):
         return
-    golds, preds = numbers_by_mark(gold), numbers_by_mark(pred)
+    golds, preds, tolerance = numbers_by_mark(gold), numbers_by_mark(pred), Tolerance(keys, rule)
     for mark in sorted(golds.keys() & preds.keys()):
         (gold_ids, centres), (pred_ids, points) = golds[mark], preds[mark]
         reach = reach_of(centres, rule)
@@ -202,7 +209,7 @@ def _close_numbers(
             rows, columns = spans(starts[first : first + step], counts[first : first + step])
             rows += first
             pairs = np.stack([gold_ids[rows], pred_ids[columns]])
-            yield pairs[:, are_close(pairs[0], pairs[1], centres[rows], points[columns], keys, rule)]
+            yield pairs[:, tolerance.allows(pairs[0], pairs[1], centres[rows], points[columns])]
 
 
 def edits_allowed(length: "int | Ints", similarity: float) -> NDArray[np.int64]:
