@@ -142,7 +142,9 @@ class SparseHungarian:
         self._check_room(int(np.diff(bounds)[names >> 32].sum()) + len(copies))
         other_copies, at = members(bounds, names >> 32)
         others = rows[~sorted_side][at]
-        shared = self._finder.shared(own[names & _LOW][other_copies], others)
+        examples = np.empty(len(names), np.int64)
+        examples[copies] = rows[sorted_side]
+        shared = self._finder.shared(examples[other_copies], others)
         ends = [(copies, rows[sorted_side], np.zeros_like(copies)), (other_copies, others, shared)]
         (into, tails, first), (out_of, heads, second) = ends if by_left else ends[::-1]
         potentials = np.full(len(names), -(1 << 60))

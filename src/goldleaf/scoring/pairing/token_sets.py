@@ -61,7 +61,7 @@ class TokenSets:
         return owners, self._tokens[at]
 
     def common(self, gold: Ints, pred: Ints) -> Ints:
-        """The worth of the tokens that each of these pairs of rows has in common. The arguments broadcast."""
+        """The worth of the tokens that each pair of different rows has in common. The arguments broadcast."""
         if (gold.ndim > 1 or len(gold) >= GRID_PAIRS) and self._grid:
             return self._grid.common(gold, pred)
         if gold.ndim > 1:

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from goldleaf.common.collector import collector_paused
-from goldleaf.scoring.arrays import Ints, Mask, renumber, repeat_numbers, spans
+from goldleaf.scoring.arrays import Ints, Mask, distinct, renumber, repeat_numbers, spans
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values import near
 from goldleaf.scoring.values.interning import Ids, Key, Values
@@ -63,6 +63,12 @@ class Matcher:
         passed &= gold != pred
         return passed
 
+    def most_matches(self, gold: Ints, pred: Ints) -> int | None:
+        """At most how many distinct ids of `pred` each of `gold` matches, in all. None if texts can."""
+        if len(self._settings) != 1 or not isinstance(numbers := self._settings[0], _Numbers):
+            return None
+        return numbers.count_in_reach(gold, distinct(pred))
+
     def bucket_of(self, pred: Ints) -> Ints:
         """A number for each predicted id. An id matches only those gold ids that reach its bucket."""
         buckets: Ints = self._buckets[0, pred]
@@ -116,6 +122,12 @@ class _Numbers:
         close = self._tolerance.allows(gold, pred, self._values[gold], self._values[pred])
         close &= self._marks[gold] == self._marks[pred]
         return close
+
+    def count_in_reach(self, gold: Ints, pred: Ints) -> int:
+        gold, points = gold[self.known[gold]], np.sort(self._values[pred])
+        starts = points.searchsorted(self._values[gold] - self._reach[gold])
+        stops = points.searchsorted(self._values[gold] + self._reach[gold], "right")
+        return int((stops - starts).sum())
 
     def buckets(self) -> tuple[Ints, Ints]:
         """The ids of the numbers, and for each its own bucket and the first and last that it reaches."""
