@@ -39,6 +39,7 @@ MANY = [
     (weighing, "MEMO_PAIRS", 9),
     (token_sets, "GRID_PAIRS", 0),
     (cells, "LISTED_PAIRS", 0),
+    (cells, "LISTED_PER_VALUE", 0),
 ]
 SPARSE = [
     *MANY,
@@ -340,6 +341,19 @@ def test_a_sequence_filled_in_strips_weighs_as_much_as_a_whole_table(monkeypatch
         rows, columns = sequence.pair_in_order(weights.Weights(matrix), matrix.max(axis=1))
         assert (np.diff(rows) < 0).all() and (np.diff(columns) < 0).all() and matrix[rows, columns].all()
         assert matrix[rows, columns].sum() == matrix[sequence.pair_in_order(weights.Weights(matrix))].sum()
+
+
+@pytest.mark.parametrize("changes", [SPLIT, CUT_SHORT], ids=["hubs", "cut short"])
+def test_rows_with_many_blanks_score_as_by_a_dense_solver(monkeypatch, changes):
+    for module, name, value in [*changes, (token_sets, "GRID_BITS", 0)]:
+        monkeypatch.setattr(module, name, value)
+    for seed in range(20 * SCALE):
+        rng = random.Random(seed)
+        sides = [
+            {"rows": [{key: rng.randrange(3) for key in "abcd" if rng.random() < 0.7} for _ in range(size)]}
+            for size in (rng.randint(8, 30), 20)
+        ]
+        assert settled_counts(goldleaf.score(*sides, rules="omni")) == Oracle("omni").counts(*sides), seed
 
 
 def test_identical_rows_are_parted_when_that_shares_more_paths():

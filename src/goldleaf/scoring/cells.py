@@ -16,8 +16,8 @@ from goldleaf.scoring.values.matcher import Matcher
 
 LISTED_PAIRS = 1 << 20
 """A field's lenient matches are listed if it has at most this many pairs of values."""
-LISTED_PER_VALUE = 2
-"""So they are if it has as few pairs of distinct values, and at most this many matches for each value."""
+LISTED_PER_VALUE = 2.5
+"""So they are if a quick count shows fewer than this many for each of gold's values."""
 
 
 class Cells:
@@ -102,12 +102,19 @@ def _lenient_ids(leaf: ArrayField, keys: Keys) -> tuple[Ids, Ints, Ints, Matcher
     readings, predicted = ids[: len(values.gold)], ids[len(values.gold) :]
     indices: Ints = np.append(np.arange(own), np.array([index for index, _ in leaf.accepted], np.int64))
     others: Ints = readings
-    if values.rule.tolerant:
-        near = _few_matches(values, ids, keys)
-        first = 0
-        if near is None:
-            matcher, first = keys.matcher(values), own
-            near = _matches_of(readings[own:], predicted, matcher)
+    is_lenient = values.rule.tolerant
+    if is_lenient and len(readings) * len(predicted) > LISTED_PAIRS:
+        matcher = keys.matcher(values)
+        is_lenient = matcher.applies
+        if (
+            not is_lenient
+            or matcher.count_matches(readings, predicted, LISTED_PAIRS) < LISTED_PER_VALUE * own
+        ):
+            matcher = None
+    if is_lenient:
+        # A matcher tests only gold's own values, so the matches of other readings are always listed.
+        first = own if matcher else 0
+        near = _matches_of(readings[own:], predicted, matcher) if matcher else keys.near(values, ids)
         counts = np.bincount(near[0], minlength=len(ids) + 1)
         if counts[readings[first:]].sum() > MAX_NEAR_VALUES:
             raise _too_lenient(format_path(values.steps or ()), values, keys)
@@ -120,19 +127,7 @@ def _lenient_ids(leaf: ArrayField, keys: Keys) -> tuple[Ids, Ints, Ints, Matcher
         useful = useful[~matcher.match(ids[indices[useful]], others[useful])]
     pairs = distinct(indices[useful] << 32 | others[useful])
     own_ids = np.concatenate([ids[:own], predicted])
-    return own_ids, pairs >> 32, pairs & 0xFFFFFFFF, matcher if matcher and matcher.applies else None
-
-
-def _few_matches(values: Values, ids: Ids, keys: Keys) -> tuple[Ints, Ints] | None:
-    """The pairs of different ids that match, or None if they may be too many to list."""
-    gold, pred = ids[: len(values.gold)], ids[len(values.gold) :]
-    if len(gold) * len(pred) <= LISTED_PAIRS:
-        return keys.near(values, ids)
-    if len(distinct(gold)) * len(distinct(pred)) > LISTED_PAIRS:
-        return None
-    near = keys.near(values, ids)
-    matches = np.bincount(gold, minlength=len(ids) + 1)[near[0]].sum()
-    return near if matches <= LISTED_PER_VALUE * len(gold) else None
+    return own_ids, pairs >> 32, pairs & 0xFFFFFFFF, matcher
 
 
 def _matches_of(gold: Ints, pred: Ints, matcher: Matcher) -> tuple[Ints, Ints]:

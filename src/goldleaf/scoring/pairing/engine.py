@@ -43,15 +43,15 @@ FEW_ROWS = 64
 """Up to this many rows, the methods meant for many are not considered."""
 LONG_PAIRS = 1 << 10
 """An array with more pairs of rows than this is long."""
-DENSE_PAIRS = 1 << 26
+DENSE_PAIRS = 1 << 28
 """The most pairs of rows, in all of a table's long arrays, for which weighing every pair is quickest."""
 TRACED_PAIRS = 1 << 22
 """Likewise where order counts."""
-NESTED_COST, LENIENT_COST = 8, 32
+NESTED_COST, LENIENT_COST = 32, 128
 """How many pairs a pair counts as, if its rows hold tables or else have a lenient rule."""
-ARRAY_PAIRS = 1 << 17
+ARRAY_PAIRS = 1 << 19
 """Each long array counts as this many pairs more."""
-TWIN_SHARE = 32
+TWIN_SHARE = 8
 """Pairs with an identical row count 1 in this many, where the dense solver can set such rows aside."""
 
 
@@ -109,7 +109,7 @@ class RowPairer:
         heights, widths = items.lengths()
         # A far longer side is mostly copies of a row, or so long only beside a side that is very short.
         pairs = np.minimum(heights * widths, (SURPLUS * np.minimum(heights, widths)) ** 2)
-        if pairs[pairs > LONG_PAIRS].sum() * (1 if row_tokens.exact else LENIENT_COST) <= TRACED_PAIRS:
+        if pairs[pairs > LONG_PAIRS].sum() * (1 if row_tokens.exact else NESTED_COST) <= TRACED_PAIRS:
             return NOTHING, NOTHING, np.arange(len(items.rows)), items.problems
         return take_anchors(row_tokens, items, partial(self._weigher.weigh, row_tokens))
 

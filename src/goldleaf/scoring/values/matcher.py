@@ -1,5 +1,6 @@
 """Tests given pairs of a field's values under its lenient rule, where listing every match would be slow."""
 
+import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property, reduce
 from itertools import chain
@@ -8,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from goldleaf.common.collector import collector_paused
-from goldleaf.scoring.arrays import Ints, Mask, distinct, renumber, repeat_numbers, spans
+from goldleaf.scoring.arrays import Ints, Mask, distinct, find, renumber, repeat_numbers, spans
 from goldleaf.scoring.rules import FieldRule
 from goldleaf.scoring.values import near
 from goldleaf.scoring.values.interning import Ids, Key, Values
@@ -63,11 +64,19 @@ class Matcher:
         passed &= gold != pred
         return passed
 
-    def most_matches(self, gold: Ints, pred: Ints) -> int | None:
-        """At most how many distinct ids of `pred` each of `gold` matches, in all. None if texts can."""
-        if len(self._settings) != 1 or not isinstance(numbers := self._settings[0], _Numbers):
-            return None
-        return numbers.count_in_reach(gold, distinct(pred))
+    def count_matches(self, gold: Ints, pred: Ints, most_tested: int) -> float:
+        """About how many other distinct ids of `pred` the ids of `gold` match, in all.
+
+        It is infinite if finding out would take more than `most_tested` tests.
+        """
+        ids, others = distinct(gold), distinct(pred)
+        if len(self._settings) == 1 and isinstance(numbers := self._settings[0], _Numbers):
+            counts = numbers.count_in_reach(ids, others)
+        elif len(ids) * len(others) <= most_tested:
+            counts = self.match(ids[:, None], others[None]).sum(axis=1)
+        else:
+            return math.inf
+        return float(np.bincount(gold)[ids] @ counts)
 
     def bucket_of(self, pred: Ints) -> Ints:
         """A number for each predicted id. An id matches only those gold ids that reach its bucket."""
@@ -123,11 +132,10 @@ class _Numbers:
         close &= self._marks[gold] == self._marks[pred]
         return close
 
-    def count_in_reach(self, gold: Ints, pred: Ints) -> int:
-        gold, points = gold[self.known[gold]], np.sort(self._values[pred])
-        starts = points.searchsorted(self._values[gold] - self._reach[gold])
-        stops = points.searchsorted(self._values[gold] + self._reach[gold], "right")
-        return int((stops - starts).sum())
+    def count_in_reach(self, gold: Ints, pred: Ints) -> Ints:
+        centres, reach, points = self._values[gold], self._reach[gold], np.sort(self._values[pred])
+        counts: Ints = points.searchsorted(centres + reach, "right") - points.searchsorted(centres - reach)
+        return np.where(self.known[gold], counts - (find(pred, gold) >= 0), 0)
 
     def buckets(self) -> tuple[Ints, Ints]:
         """The ids of the numbers, and for each its own bucket and the first and last that it reaches."""
