@@ -56,15 +56,18 @@ def main() -> None:
     # As pip does. Where Python may not write bytecode, every timed process would compile goldleaf anew.
     for package in ("goldleaf", "goldleaf_vendors"):
         compile_dir(Path(find_spec(package).origin).parent, quiet=1)
-    with TemporaryDirectory() as scratch:
-        bench, measured = Bench(options, Path(scratch)), []
-        for name in SECTIONS:
-            if name in options.only and name not in options.skip:
+    measured: list[targets.Row] = []
+    try:
+        with TemporaryDirectory() as scratch:
+            bench = Bench(options, Path(scratch))
+            for name in (each for each in SECTIONS if each in options.only and each not in options.skip):
                 start = time.monotonic()
                 table = TIMINGS[name](bench) if name in TIMINGS else targets.details(bench, name, measured)
                 print_table(name, table)
                 print(f"{name} took {time.monotonic() - start:.0f} s.", file=sys.stderr)
-        print_table("targets", targets.summary(measured))
+    finally:  # An interrupt or a fault in a late section must not lose the summary of the others.
+        if measured:
+            print_table("targets", targets.summary(measured))
 
 
 if __name__ == "__main__":

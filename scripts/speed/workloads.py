@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import chdir
 from functools import cached_property
@@ -13,9 +14,9 @@ import pyarrow
 import pyarrow.parquet
 import yaml
 
-import goldleaf
 from goldleaf.scoring.schema.schemas import infer_schema
 from speed.formats import Rows, write_csv, write_json, write_lines, write_ods, write_pdf, write_xlsx
+from speed.processes import SCRIPTS
 from speed.shapes import extracted, receipt
 
 ById = dict[str, Any]
@@ -134,7 +135,8 @@ class Workload:
 
     def runs(self, folder: Path) -> None:
         self.need("a")
-        goldleaf.run(f"{self.need('own.py')}:extract", self.need("printed"), folder / "first")
+        words = "run", f"{self.need('own.py')}:extract", "-d", self.need("printed"), "--out", folder / "first"
+        subprocess.run([SCRIPTS / "goldleaf", *words], check=True, capture_output=True)
         for name in ("second", "third"):
             shutil.copytree(folder / "first", folder / name)
 
