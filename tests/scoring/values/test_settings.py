@@ -119,3 +119,19 @@ def test_a_matcher_passes_the_listed_pairs_and_their_buckets_meet(settings):
     )
     reached = {*zip(*matcher.buckets_reached(gold), strict=True)}
     assert {*zip(rows, matcher.bucket_of(pred[columns]), strict=True)} <= reached
+
+
+@pytest.mark.parametrize("settings", [{"words": 0.5}, {"words": 0.5, "similarity": 0.7}])
+def test_a_matcher_finds_the_listed_matches_within_its_buckets(settings):
+    words = ["oak", "elm", "7", "oak7", "8", "elm8", "red"]  # "oak 7" and "oak7" have one key.
+    for seed in range(40):
+        rng = random.Random(seed)
+        gold, pred = ([" ".join(rng.choices(words, k=rng.randint(1, 3))) for _ in range(25)] for _ in "gp")
+        values, keys = field(gold, pred, **settings), Keys("standard", list)
+        ids, matcher = keys.ids(values), keys.matcher(values)
+        ours, theirs = np.unique(ids[:25]), np.unique(ids[25:])
+        rows, columns = matcher.match(ours[:, None], theirs[None]).nonzero()
+        matches = set(zip(ours[rows], theirs[columns], strict=True))
+        assert matches == set(zip(*keys.near(values, ids), strict=True)), seed
+        for first, second in matches | {(each, each) for each in set(ours) & set(theirs)}:
+            assert matcher.bucket_of(second) in matcher.buckets_reached(np.array([first]))[1], seed

@@ -90,12 +90,14 @@ class Matcher:
 
     @cached_property
     def _buckets(self) -> Ints:
-        """Each id's own bucket, and the first and last that it reaches. All texts share one."""
+        """Each id's own bucket, and the first and last that it reaches. Similar texts share one."""
         labels = np.tile(np.arange(len(self._ids) + 1), (3, 1))
         for setting in self._settings:
             if isinstance(setting, _Numbers):
                 ids, buckets = setting.buckets()
                 labels[:, ids] = -2 - buckets * ((buckets[2] - buckets[1]).max(initial=0) < MOST_BUCKETS)
+            elif isinstance(setting, _Words) and self._values.rule.similarity is None:
+                labels[:, setting.known] = len(self._ids) + 1 + setting.buckets()[setting.known]
             else:
                 labels[:, setting.known] = -1
         # Numbers' labels fall as their buckets rise, so the first and the last change places.
@@ -224,9 +226,22 @@ class _Words:
         needed = np.array([needed_words(count, share) for count in range(counts.max(initial=0) + 1)])
         spares = 2 * (counts - needed[counts])
         self._sketches = _Sketches(2 * self._size, own, counts, features, spares)
+        labels: dict[frozenset[str], int] = {}
+        self._numbers = np.zeros(2 * self._size, np.int32)
+        """Equal for texts that have the same numbers, as all that match do."""
+        self._numbers[own] = [
+            labels.setdefault(w.numbers, len(labels) + 1) for side in self._words for w in side.values()
+        ]
+
+    def buckets(self) -> Ints:
+        """Each id's bucket, which is that of its numbers. Numbers that differ by side share one."""
+        gold, pred = self._numbers.reshape(2, -1)
+        labels, differ = np.maximum(gold, pred), (gold != pred) & (gold > 0) & (pred > 0)
+        return np.where(np.isin(labels, [gold[differ], pred[differ]]), 0, labels)
 
     def may_match(self, gold: Ints, pred: Ints) -> Mask:
-        return self._sketches.are_close(gold, self._size + pred)
+        close: Mask = self._numbers[gold] == self._numbers[self._size + pred]
+        return close & self._sketches.are_close(gold, self._size + pred) if close.any() else close
 
     def match(self, gold: Ints, pred: Ints) -> Mask:
         golds, preds = self._words
