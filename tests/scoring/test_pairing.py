@@ -37,7 +37,8 @@ MANY = [
     (engine, "FEW_ROWS", 0),
     (weighing, "FEW_PAIRS", 0),
     (weighing, "MEMO_PAIRS", 9),
-    (token_sets, "GRID_PAIRS", 0),
+    (token_sets, "FEW_PAIRS", 0),
+    (token_sets, "GRID_USES", 0),
     (cells, "LISTED_PAIRS", 0),
     (cells, "LISTED_PER_VALUE", 0),
 ]

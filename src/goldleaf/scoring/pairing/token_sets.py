@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from goldleaf.scoring.arrays import NOTHING, Ints, batches, bounds_of, members
 
-GRID_PAIRS = 256
-"""From this many pairs on, token sets are compared as a `_Grid` if they fit one."""
+FEW_PAIRS = 256
+"""So few pairs of sets are compared in one step, by sorting."""
+GRID_USES = 1
+"""Sets are made a `_Grid`, if they fit one, once this many pairs for each have been compared."""
 GRID_BITS = 128
 """The most tokens that a grid holds as bits."""
 SORTED_TOKENS = 1 << 16
@@ -50,7 +52,7 @@ class TokenSets:
         """The worth of each row's tokens."""
         if self.worths is not None:
             self.totals = add_up(entries.rows, self.worths[entries.tokens], size)
-        self._bounds = bounds_of(self.sizes)
+        self._bounds, self._compared = bounds_of(self.sizes), 0
         packed = entries.rows << 32 | entries.tokens
         packed.sort()
         self._tokens: Ints = packed & _LOW
@@ -62,12 +64,14 @@ class TokenSets:
 
     def common(self, gold: Ints, pred: Ints) -> Ints:
         """The worth of the tokens that each pair of different rows has in common. The arguments broadcast."""
-        if (gold.ndim > 1 or len(gold) >= GRID_PAIRS) and self._grid:
+        self._compared += len(gold)
+        is_busy = len(gold) >= FEW_PAIRS and self._compared >= GRID_USES * len(self.sizes)
+        if (is_busy or gold.ndim > 1) and self._grid:
             return self._grid.common(gold, pred)
         if gold.ndim > 1:
             gold, pred = np.broadcast_arrays(gold, pred)
             return self.common(gold.ravel(), pred.ravel()).reshape(gold.shape)
-        if len(gold) < GRID_PAIRS:
+        if len(gold) < FEW_PAIRS:
             return self._common_by_sorting(gold, pred)
         parts = batches(self.sizes[gold] + self.sizes[pred], SORTED_TOKENS)
         return np.concatenate([NOTHING, *(self._common_by_sorting(gold[part], pred[part]) for part in parts)])
