@@ -394,7 +394,9 @@ def test_a_limit_that_gold_meets_against_itself_fails_no_prediction(monkeypatch)
     assert not isinstance(caught.value, PredictionError)
 
 
-def test_a_long_pairing_reports_progress(monkeypatch):
+@pytest.mark.parametrize("dense_pairs", [1 << 30, 0])
+def test_a_long_pairing_reports_progress(monkeypatch, dense_pairs):
+    monkeypatch.setattr(engine, "DENSE_PAIRS", dense_pairs)
     monkeypatch.setattr(engine, "SLOW_PAIRS", 100)
     gold, pred = ({"rows": [{"a": 1, "b": n + start} for n in range(200)]} for start in (0, 500))
     calls = []
