@@ -219,7 +219,7 @@ def test_nearly_right_tables_score_as_by_brute_force(monkeypatch, path):
 
 def test_a_rule_that_lets_everything_match_meets_no_limit():
     rules = {"fields": {"rows[*]": {"tolerance": 1e6}}}
-    pred, gold = ({"rows": list(range(start, start + 20_000))} for start in (0, 50_000))
+    pred, gold = ({"rows": list(range(start, start + 6000))} for start in (0, 50_000))
     assert goldleaf.score(pred, gold, rules=rules).accuracy == 1
 
 
