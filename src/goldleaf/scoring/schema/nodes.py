@@ -4,7 +4,7 @@ Nodes are made on demand, so a recursive schema costs only as much as the values
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cached_property
 from itertools import chain
 from operator import attrgetter
@@ -16,6 +16,7 @@ from goldleaf.scoring.schema.references import BRANCHING, UNIONS, References, as
 
 _TYPE_NAMES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
 
+_FEW_KEYS = 32
 _ANYTHING: dict[str, Any] = {}
 _ANYTHING.update(additionalProperties=_ANYTHING, items=_ANYTHING)
 
@@ -205,23 +206,33 @@ class GoldNode(SchemaNode):
         elif self._step is None:
             values = [item for value in self._parent.values if type(value) is list for item in value]
         else:
-            values = self._parent.members.get(self._step, [])
+            values = self._parent._values_under(self._step)
         return values if JSON_TYPES.issuperset(map(type, values)) else list(map(as_json, values))
+
+    def _values_under(self, name: str) -> list[Any]:
+        """A pass for each key is quickest, unless there are many keys, or some are not text."""
+        if len(self._keys) > _FEW_KEYS or not _are_text(self._keys):
+            return self.members.get(name, [])
+        return [value[name] for value in self._objects if name in value]
 
     @cached_property
     def members(self) -> dict[str, list[Any]]:
         members: dict[str, list[Any]] = {}
-        for name, value in chain.from_iterable(v.items() for v in self._objects()):
+        for name, value in chain.from_iterable(v.items() for v in self._objects):
             members.setdefault(name if type(name) is str else as_name(name), []).append(value)
         return members
 
-    def _objects(self) -> Iterator[dict[str, Any]]:
-        return (value for value in self.values if isinstance(value, dict))
+    @cached_property
+    def _objects(self) -> list[dict[str, Any]]:
+        return [value for value in self.values if isinstance(value, dict)]
+
+    @cached_property
+    def _keys(self) -> dict[Any, None]:
+        return dict.fromkeys(chain.from_iterable(self._objects))
 
     @cached_property
     def names(self) -> Collection[str]:
-        names = dict.fromkeys(chain.from_iterable(self._objects()))
-        return (names if set(map(type, names)) <= {str} else dict.fromkeys(map(as_name, names))).keys()
+        return (self._keys if _are_text(self._keys) else dict.fromkeys(map(as_name, self._keys))).keys()
 
     @property
     def offered(self) -> bool:
@@ -255,6 +266,10 @@ class NodesByField(dict[tuple[Step, ...], SchemaNode]):
         above, step = self[steps[:-1]], steps[-1]
         node = self[steps] = above.key(step) if isinstance(step, str) else above.item()
         return node
+
+
+def _are_text(keys: Collection[Any]) -> bool:
+    return set(map(type, keys)) <= {str}
 
 
 def _by_name(node: dict[str, Any], keyword: str) -> dict[str, Any]:
