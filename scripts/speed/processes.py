@@ -116,4 +116,6 @@ class Machine:
             if process.returncode not in (0, 1) or "Traceback" in errors:
                 last = errors.strip().rpartition("\n")[2]
                 failure = f"over {self.seconds} s" if wall >= self.seconds else last[:60] or "killed"
+            elif "failed every document" in errors:  # A prediction past a limit was not scored.
+                failure = "refused"
             return Usage(seconds, wall, used.ru_maxrss / 1024, failure), out.read()

@@ -105,6 +105,7 @@ def _tenfold(bench: Bench) -> Iterator[Row]:
 
 
 def _grade(bench: Bench, data: Data) -> Usage:
+    _parse(bench, data)  # This brings kept files back into the page cache.
     return bench.machine.goldleaf("grade", data.system, "--dataset", data.dataset)
 
 
