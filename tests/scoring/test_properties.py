@@ -3,11 +3,13 @@
 import copy
 import json
 import random
+import weakref
 from collections import Counter
 
 import pytest
 
 import goldleaf
+from goldleaf.common.collector import collector_paused
 from goldleaf.scoring.paths import field_of, parse_path
 from goldleaf.scoring.values.keys import is_blank
 from goldleaf.scoring.verdicts.counts import VERDICTS
@@ -138,3 +140,12 @@ def test_no_input_is_changed(rules):
         score = goldleaf.score(*inputs[:4], accepted=inputs[4])
         score.to_dict(details=True), score.to_arrow()
         assert repr(inputs) == repr(before)
+
+
+def test_a_dropped_score_is_freed_without_the_garbage_collector(rules):
+    with collector_paused():
+        for seed in range(20):
+            score = goldleaf.score(*case(seed), {"base": rules, "tolerance": 1} if seed % 4 == 1 else rules)
+            values = weakref.ref(score._judgement.keys)
+            del score
+            assert values() is None, seed

@@ -1,5 +1,6 @@
 """The entry point of pairing: pairs a table's rows, choosing a solver for each array by its size."""
 
+import weakref
 from collections.abc import Callable
 from functools import partial
 
@@ -60,7 +61,8 @@ class RowPairer:
 
     def __init__(self, keys: Keys, progress: PairingProgress | None) -> None:
         self._hasher, self._progress = RowHasher(keys), progress
-        self._weigher = Weigher(self.pair)
+        # A cycle would keep the whole document in memory until the next garbage collection.
+        self._weigher = Weigher(partial(RowPairer.pair, weakref.proxy(self)))
 
     def pair(self, row_tokens: RowTokens, gold_parents: Ints, pred_parents: Ints) -> tuple[Ints, Ints, Ints]:
         """Pair the rows under each of these pairs of parents, each pair being one problem.
