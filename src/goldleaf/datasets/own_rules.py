@@ -18,7 +18,7 @@ from goldleaf.datasets.inputs import RulesLike, load_rules
 from goldleaf.datasets.tree import Tree
 from goldleaf.scoring.paths import parse_path
 from goldleaf.scoring.rules import Rules
-from goldleaf.scoring.schema.nodes import SchemaNode
+from goldleaf.scoring.schema.nodes import NodesByField, SchemaNode
 from goldleaf.scoring.schema.schemas import schema_fields
 
 RULES_FILE = "rules.toml"
@@ -144,12 +144,10 @@ def _in_schemas(dataset: Dataset) -> Iterator[_Declared]:
 
 
 def _in_schema(schema: Any) -> Iterator[_Declared]:
-    root = SchemaNode.root(schema)
+    nodes = NodesByField(SchemaNode.root(schema))
     for field in schema_fields(schema):
-        node, above = root, []
-        for step in parse_path(field):
-            above.append(node)
-            node = node.key(step) if isinstance(step, str) else node.item()
+        steps = parse_path(field)
+        node, above = nodes[steps], [nodes[steps[:end]] for end in range(len(steps))]
         # A comparison of a whole array or object has no rule, so it is listed at no field.
         yield from (("", name, {}) for name, _ in map(_comparison, above) if _settings(name, {}) is None)
         is_skipped = any(_comparison(each)[0] == "skip" for each in above[1:])

@@ -1,6 +1,5 @@
 """A prediction as plain JSON, for metrics that read values instead of verdicts."""
 
-from functools import cache
 from typing import Any
 
 from goldleaf.evaluation.documents import ScoredDocument
@@ -8,20 +7,18 @@ from goldleaf.scoring.input.metadata import is_envelope, sidecars
 from goldleaf.scoring.input.natives import as_json, as_name
 from goldleaf.scoring.paths import Step
 from goldleaf.scoring.rule_sets import RULE_SETS
-from goldleaf.scoring.schema.nodes import GoldNode, SchemaNode
+from goldleaf.scoring.schema.nodes import GoldNode, NodesByField, SchemaNode
 
 
 def bare(prediction: Any, scored: ScoredDocument) -> Any:
     """A copy without envelopes and sidecars, so that a system loses nothing by giving confidences."""
     gold, schema = GoldNode.root(scored.loaded.gold), scored.loaded.schema
+    roots: list[SchemaNode] = [gold] if schema is None else [gold, SchemaNode.root(schema)]
+    by_field = list(map(NodesByField, roots))
 
-    @cache
     def nodes(steps: tuple[Step, ...]) -> list[SchemaNode]:
         """Gold's node at a field, and then the schema's if there is one."""
-        if not steps:
-            return [gold] if schema is None else [gold, SchemaNode.root(schema)]
-        step = steps[-1]
-        return [node.key(step) if isinstance(step, str) else node.item() for node in nodes(steps[:-1])]
+        return [each[steps] for each in by_field]
 
     def copy(value: Any, steps: tuple[Step, ...]) -> Any:
         if isinstance(value := as_json(value), list):

@@ -14,7 +14,7 @@ from goldleaf.datasets.sources import Source, text_of, value_of
 from goldleaf.features.audit.findings import Finding, merged, shown
 from goldleaf.scoring.paths import Step, field_of, format_path, parse_path
 from goldleaf.scoring.rules import Rules
-from goldleaf.scoring.schema.nodes import SchemaNode
+from goldleaf.scoring.schema.nodes import NodesByField, SchemaNode
 from goldleaf.scoring.values.conventions import Survey, is_open, leader
 from goldleaf.scoring.values.evidence import Side
 from goldleaf.scoring.values.interning import Values
@@ -24,13 +24,11 @@ from goldleaf.scoring.verdicts.records import Column
 def undeclared_keys(id: str, columns: Sequence[Column], root: SchemaNode) -> list[Finding]:
     """The outermost keys that hold gold values, in objects whose schema lists other keys."""
     findings = []
-    nodes: dict[tuple[Step, ...], SchemaNode] = {(): root}
+    nodes = NodesByField(root)
     for column in columns:
         steps = parse_path(column.field)
         for depth, step in enumerate(steps, 1):
             parent, here = nodes[steps[: depth - 1]], steps[:depth]
-            if here not in nodes:
-                nodes[here] = parent.key(step) if isinstance(step, str) else parent.item()
             if isinstance(step, str) and parent.names and not nodes[here].offered:
                 first = format_path((column.verdict(0).steps or ())[:depth])
                 cause = f"{field_of(here)} is not in the schema"

@@ -12,7 +12,7 @@ from goldleaf.evaluation.pattern_check import fields_of
 from goldleaf.scoring.limits import MAX_NEAR_VALUES
 from goldleaf.scoring.paths import Step, parse_path
 from goldleaf.scoring.rules import Base, FieldRule, Rules
-from goldleaf.scoring.schema.nodes import SchemaNode
+from goldleaf.scoring.schema.nodes import NodesByField, SchemaNode
 from goldleaf.scoring.scorer import tally_gold
 from goldleaf.scoring.values.declared import members_at
 from goldleaf.scoring.values.keys import Keys, Values, is_blank
@@ -80,10 +80,8 @@ def _add(gold: GoldField, value: Any, node: SchemaNode | None, steps: tuple[Step
             values = [each.get(step) for each in values if isinstance(each, dict)]
         else:
             values = [item for each in values if isinstance(each, list) for item in each]
-        if node is not None:
-            node = node.key(step) if isinstance(step, str) else node.item()
     if node is not None:
-        gold.members |= members_at(node)
+        gold.members |= members_at(NodesByField(node)[steps])
     scalars = Counter((type(each), each) for each in values if not isinstance(each, dict | list))
     for typed, count in scalars.items():
         if is_blank(typed[1], base):
