@@ -31,6 +31,9 @@ FEW_ROWS = 128
 """A table with up to this many rows is first checked for having no error."""
 _ROOT_PARTNERS = np.array([PRED_ROOT, GOLD_ROOT])
 
+_Rows = list[tuple[int, ...]]
+"""The ids of each row's values, gold's rows first. A blank's id is 0."""
+
 
 class Judgement:
     """Every verdict of one document, as codes."""
@@ -53,11 +56,13 @@ class Judgement:
         counts = [*map(bytes(self.root_codes).count, range(NO_VERDICT)), 0, 0, 0, 0]
         self._is_weighted = "weight" in rules.used
         self._judged: list[JudgedTable] = []
-        self._flawless: list[Table] = []
+        self._flawless: dict[Table, _Rows] = {}
         pairer = RowPairer(keys, progress)
         for table in combined_children(flat.root):
-            if not (self._is_weighted or accepted) and _count_if_flawless(table, keys, counts):
-                self._flawless.append(table)
+            rows = None if self._is_weighted or accepted else _flawless_rows(table, keys)
+            if rows is not None:
+                self._flawless[table] = rows
+                _count_flawless(table, rows, counts)
             else:
                 self._judged.append(self._judge(table, pairer, counts))
         self.counts = Counts._make(
@@ -69,9 +74,9 @@ class Judgement:
         """What was found in each table. Those with no error are paired only now."""
         pairer, recounted = RowPairer(self.keys, None), [0] * (NO_VERDICT + len(ROW_COUNTS))
         judged = list(self._judged)
-        for table in self._flawless:
+        for table, rows in self._flawless.items():
             judged.append(each := JudgedTable(table, self.keys, None))
-            pairs = None if self.rules.used else _only_pairs(table, self.keys)
+            pairs = None if self.rules.used else _only_pairs(rows)
             each.judge(pairer, _ROOT_PARTNERS, None, recounted, pairs)
         return {table: found for each in judged for table, found in each.results(self.keys)}
 
@@ -107,30 +112,31 @@ class Judgement:
         return code
 
 
-def _only_pairs(table: Table, keys: Keys) -> tuple[Ints, Ints] | None:
-    """The pairs of a table with no error, unless a row is blank or repeated, which leaves a choice."""
-    rows = list(zip(*[keys.ids(leaf.values).tolist() for leaf in table.leaves], strict=True))
-    split = table.gold_size
-    partners = dict(zip(rows[split:], range(split, len(rows)), strict=True)) if rows else {}
-    if not partners or len(partners) < split or not all(map(any, partners)):
-        return None
-    return np.arange(split), np.array([partners[row] for row in rows[:split]])
-
-
-def _count_if_flawless(table: Table, keys: Keys, counts: list[int]) -> bool:
-    """If a short, flat table has the same rows on both sides, add them to `counts` and return True."""
+def _flawless_rows(table: Table, keys: Keys) -> _Rows | None:
+    """The rows of a short, flat table that has the same ones on both sides. None for any other table."""
     size, split = table.size, table.gold_size
     if size != 2 * split or size > FEW_ROWS or table.children or len(table.objects) not in (0, size):
-        return False
+        return None
     columns = [keys.ids(leaf.values).tolist() for leaf in table.leaves if len(leaf.rows) == size]
     if len(columns) < len(table.leaves):
-        return False
+        return None
     rows = list(zip(*columns, strict=True))
     gold, pred = rows[:split], rows[split:]
-    if gold != pred and (table.order != "any" or sorted(gold) != sorted(pred)):
-        return False
-    counts[MATCHED] += sum([size - ids.count(0) for ids in columns]) // 2
+    return rows if gold == pred or (table.order == "any" and sorted(gold) == sorted(pred)) else None
+
+
+def _count_flawless(table: Table, rows: _Rows, counts: list[int]) -> None:
+    gold = rows[: table.gold_size]
+    counts[MATCHED] += sum([len(row) - row.count(0) for row in gold])
     if table.objects:
         stated = sum(map(any, gold))
         counts[NO_VERDICT:] = [count + stated for count in counts[NO_VERDICT:]]
-    return True
+
+
+def _only_pairs(rows: _Rows) -> tuple[Ints, Ints] | None:
+    """The pairs of a table with no error, unless a row is blank or repeated, which leaves a choice."""
+    split = len(rows) // 2
+    partners = dict(zip(rows[split:], range(split, len(rows)), strict=True))
+    if not partners or len(partners) < split or not all(map(any, partners)):
+        return None
+    return np.arange(split), np.array([partners[row] for row in rows[:split]])
